@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.25...4.1)
+project(ocotillo VERSION 0.1.0 LANGUAGES C DESCRIPTION "Structured-grid simulation on CPUs and GPUs")
+
+option(OCOTILLO_CUDA "Build the GPU backend if a CUDA toolkit is found" ON)
+option(OCOTILLO_WERROR "Treat warnings as errors" OFF)
+option(OCOTILLO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BUILD_TESTING "Build the tests if Criterion is found" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+find_package(MPI REQUIRED COMPONENTS C)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+if(OCOTILLO_CUDA)
+  find_package(CUDAToolkit 12)
+endif()
+
+# How all of the project's own C is compiled. Without contraction, a formula has the same bits wherever it is inlined.
+add_library(ocotillo_settings INTERFACE)
+target_include_directories(ocotillo_settings INTERFACE include src)
+target_compile_definitions(ocotillo_settings INTERFACE _GNU_SOURCE OCO_VERSION="${PROJECT_VERSION}")
+target_compile_options(ocotillo_settings INTERFACE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
+                       $<$<BOOL:${OCOTILLO_WERROR}>:-Werror>)
+target_link_libraries(ocotillo_settings INTERFACE MPI::MPI_C OpenMP::OpenMP_C HDF5::HDF5 Threads::Threads m
+                      ${CMAKE_DL_LIBS})
+if(CUDAToolkit_FOUND)
+  target_include_directories(ocotillo_settings SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_definitions(ocotillo_settings INTERFACE OCO_WITH_CUDA)
+endif()
+if(OCOTILLO_SANITIZE)
+  target_compile_options(ocotillo_settings INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  target_link_options(ocotillo_settings INTERFACE -fsanitize=address,undefined)
+endif()
+
+# The program and the tests link these objects directly, since they also use what the shared library hides.
+file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(ocotillo_objects OBJECT ${library_sources})
+target_link_libraries(ocotillo_objects PUBLIC ocotillo_settings)
+add_library(ocotillo_internal STATIC)
+target_link_libraries(ocotillo_internal PUBLIC ocotillo_objects)
+
+include(cmake/embed.cmake)
+
+file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(ocotillo_program ${program_sources})
+set_target_properties(ocotillo_program PROPERTIES OUTPUT_NAME ocotillo)
+target_link_libraries(ocotillo_program PRIVATE ocotillo_internal)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,33 @@
+// What every public header needs, for C, C++, nvcc and the run-time GPU compiler.
+#pragma once
+
+#ifdef __CUDACC_RTC__ // has no system headers
+typedef signed char int8_t;
+typedef unsigned char uint8_t;
+typedef int int32_t;
+typedef unsigned uint32_t;
+typedef long int64_t;
+typedef unsigned long uint64_t;
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fffffff)
+typedef unsigned long size_t;
+#define OCO_API
+#else
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#ifdef __cplusplus
+#define OCO_API extern "C" __attribute__((visibility("default")))
+#else
+#define OCO_API __attribute__((visibility("default")))
+#endif
+#endif
+
+/// Marks a function in a header that both the host and the GPU can call.
+#if defined __CUDACC_RTC__
+#define OCO_INLINE static inline __device__
+#elif defined __CUDACC__
+#define OCO_INLINE static inline __host__ __device__
+#else
+#define OCO_INLINE static inline
+#endif

@@ -1,0 +1,50 @@
+// What every kernel of a step is given. For host and device; pointers are in the backend's memory.
+#pragma once
+#include "kernels/scheme.h"
+#include <ocotillo/box.h>
+#include <ocotillo/problem.h>
+
+/// The step that is being taken.
+typedef struct {
+  double t, dt; ///< t is its start
+  int halted;   ///< steps are queued ahead; once this is set, their kernels do nothing
+} oco_tick;
+
+/// What a corrector learns about the state that it writes. It only raises these.
+typedef struct {
+  double rate;     ///< the largest signal speed over cell size, among the sound cells
+  uint64_t failed; ///< not 0 if any cell is unsound
+} oco_verdict;
+
+/// The grid, as one rank's kernels see it.
+typedef struct {
+  int64_t cells[3], offset[3]; ///< of the whole grid; of this rank's first cell
+  double lower[3], spacing[3];
+  bool periodic[3];
+  bool mirror[3][2]; ///< which faces of the whole grid are reflecting walls
+} oco_mesh;
+
+/// Numbers that the formulas need, worked out once.
+#define OCO_CONSTANTS(number)                                                                                          \
+  struct {                                                                                                             \
+    number gamma, less_one, inv_less_one; /* gamma - 1 and its inverse */                                              \
+    number inv_spacing[3];                                                                                             \
+    number aspect[3]; /* the cell size along x over that along each axis */                                            \
+  }
+typedef OCO_CONSTANTS(double) oco_double_constants;
+typedef OCO_CONSTANTS(float) oco_float_constants;
+
+typedef struct {
+  oco_scheme scheme;
+  oco_mesh mesh;
+  oco_double_constants doubles;
+  oco_float_constants floats;
+  double gravity[3]; ///< the uniform field
+  /// Variable 0 of this rank's first real cell. `half` holds primitives, with face B and the scalars' fractions.
+  void *old, *half, *next;
+  int64_t stride[3], variable_stride; ///< in elements, the same for all three
+  const oco_tick *tick;
+  oco_verdict *verdict;
+  const oco_setup *setup;
+  oco_gravity_hook *gravity_hook; ///< on the CPU
+} oco_step;

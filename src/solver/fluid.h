@@ -1,0 +1,63 @@
+// A fluid on a grid, and its steps. Every call that takes `err` is collective, and fails on all ranks or none.
+#pragma once
+#include "kernels/scheme.h"
+#include "problems/problem.h"
+#include <ocotillo/field.h>
+
+typedef struct oco_fluid oco_fluid;
+
+typedef enum { OCO_PERIODIC, OCO_REFLECT, OCO_OUTFLOW, OCO_DIODE, OCO_CUSTOM } oco_fluid_boundary;
+
+typedef struct {
+  oco_scheme scheme; ///< its dimensions and gravity flags are worked out
+  double gamma, cfl;
+  oco_fluid_boundary boundary[3][2];
+  double gravity[3];
+  bool cooling;
+  double density_floor, temperature_floor, temperature_ceiling, speed_ceiling; ///< 0 is none
+} oco_fluid_options;
+
+typedef struct {
+  double t, dt; ///< dt is the last step taken
+  int64_t step;
+} oco_clock;
+
+/// A running total, or a measure. The terms fall in size and add up to it; the first is its rounded value. With all
+/// of them a restarted run goes on with the same bits.
+enum { OCO_ENTRY_TERMS = 4 };
+typedef struct {
+  const char *name;
+  double terms[OCO_ENTRY_TERMS];
+} oco_entry;
+
+/// Borrows `grid`, whose ghosts must be oco_ghost_width at least, and `problem`. The state starts as zeros.
+oco_status oco_fluid_create(const oco_grid *grid, const oco_fluid_options *options, oco_problem *problem,
+                            oco_fluid **out, oco_error *err);
+void oco_fluid_destroy(oco_fluid *fluid);
+
+/// The peak of what a fluid allocates on the rank with this geometry. A double, so that it cannot overflow.
+double oco_fluid_bytes(const oco_geometry *geometry, const oco_fluid_options *options);
+
+/// The conserved variables, in the order of kernels/scheme.h. Each step may move them to another field.
+oco_field *oco_fluid_state(oco_fluid *fluid);
+const oco_fluid_options *oco_fluid_get_options(const oco_fluid *fluid);
+
+/// A restart may write to it.
+oco_clock *oco_fluid_clock(oco_fluid *fluid);
+
+/// Checks a state that was set or changed from outside, and finds its time step. It must precede the next step.
+oco_status oco_fluid_prepare(oco_fluid *fluid, oco_error *err);
+
+/// Takes one to `most` steps, as many as suit one brief call, and never passes the time `until`. `*request` rides on
+/// the step's reduction, and returns as the largest that any rank gave. On failure the state is the last good one.
+oco_status oco_fluid_advance(oco_fluid *fluid, double until, int64_t most, int *request, oco_error *err);
+
+/// The totals since time 0: repairs, floors, cooling, what crossed each boundary, and the problem's tallies. The
+/// entries last until the next call.
+oco_status oco_fluid_ledger(oco_fluid *fluid, const oco_entry **entries, int *count, oco_error *err);
+
+/// Starts the total of that name from a saved value, and ignores a name that it does not keep.
+void oco_fluid_restore(oco_fluid *fluid, const oco_entry *entry);
+
+/// What the state holds now: conserved totals, extremes, the largest div B, and the problem's measures.
+oco_status oco_fluid_survey(oco_fluid *fluid, const oco_entry **entries, int *count, oco_error *err);
