@@ -1,0 +1,27 @@
+#include "cli/commands.h"
+#include <stdarg.h>
+#include <stdio.h>
+
+bool cli_speaks(void) {
+  int started, rank = 0;
+  MPI_Initialized(&started);
+  if (started) MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  return rank == 0;
+}
+
+int cli_report(const oco_error *err) {
+  fflush(stdout);
+  if (cli_speaks()) fprintf(stderr, "ocotillo: %s\n", err->message);
+  return CLI_FAILED;
+}
+
+int cli_misuse(const cli_command *command, const char *format, ...) {
+  if (!cli_speaks()) return CLI_USAGE;
+  va_list arguments;
+  va_start(arguments, format);
+  fputs("ocotillo: ", stderr);
+  vfprintf(stderr, format, arguments);
+  va_end(arguments);
+  fprintf(stderr, "\nusage: ocotillo %s %s\n", command->name, command->arguments);
+  return CLI_USAGE;
+}
