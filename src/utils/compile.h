@@ -2,7 +2,9 @@
 #pragma once
 #include <ocotillo/status.h>
 
-/// CUDA C++, in which unmarked functions are device functions. It may include any embedded header.
+/// Text to compile. It may include any embedded header, but no other file of the user's, which the cache could not
+/// watch. On the GPU it is C++17 in which unmarked functions are device functions; `restrict`, `_Bool` and the common
+/// parts of <float.h>, <limits.h>, <math.h>, <stdbool.h>, <stddef.h>, <stdint.h> and <stdlib.h> work there too.
 typedef struct {
   const char *name; ///< what the compiler's messages call it
   const char *text;
@@ -15,5 +17,25 @@ typedef struct {
 extern const oco_embedded_file oco_embedded_files[];
 extern const int oco_embedded_count;
 
+/// The text of an embedded file, or NULL.
+const char *oco_embedded_text(const char *name);
+
+/// A line `#line LINE "FILE"`, with its newline, that is safe for any file name. The caller frees it.
+char *oco_line_directive(const char *file, int line);
+
+/// Succeeds where NVRTC is at hand, and otherwise says why not.
+oco_status oco_gpu_compiler_find(oco_error *err);
+
 /// Compiles for sm_`architecture`, with no need of a GPU. The caller frees `*image`.
 oco_status oco_compile_gpu(oco_source source, int architecture, void **image, size_t *bytes, oco_error *err);
+
+/// C17 compiled for the host and loaded into this process.
+typedef struct oco_plugin oco_plugin;
+
+/// Compiles with $CC or cc on rank 0, or takes from the cache with no need of a compiler, and loads on all ranks.
+/// The text can call the C and math libraries only. Collective.
+oco_status oco_plugin_create(MPI_Comm comm, oco_source source, oco_plugin **out, oco_error *err);
+void oco_plugin_destroy(oco_plugin *plugin);
+
+/// The address of a function or variable that is not static, or NULL.
+void *oco_plugin_symbol(const oco_plugin *plugin, const char *name);

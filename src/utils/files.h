@@ -1,0 +1,12 @@
+// Whole files and folders. On failure these return false or NULL, and errno says why.
+#pragma once
+#include <stdbool.h>
+#include <sys/types.h>
+
+/// Makes a folder and its missing parents. One that exists is no failure.
+bool oco_make_folders(const char *path, mode_t mode);
+
+/// Reads all of an open regular file, and adds a zero byte that `*bytes` does not count. The caller frees it.
+char *oco_read_all(int file, size_t *bytes);
+
+bool oco_write_all(int file, const void *data, size_t bytes);
