@@ -5,15 +5,24 @@
 
 typedef struct oco_grid oco_grid;
 
+/// How ghost messages travel between GPUs. By default they go direct if MPI says that it is CUDA-aware.
+typedef enum {
+  OCO_MESSAGES_AUTO,
+  OCO_MESSAGES_STAGED, ///< through pinned host memory
+  OCO_MESSAGES_DIRECT, ///< MPI is handed device pointers; refused if it is known to be built without CUDA
+} oco_messages;
+
 /// Zero is each member's default.
 typedef struct {
   int64_t cells[3]; ///< of the whole grid. Trailing axes of 0 or 1 are collapsed: they have no ghosts
   double lower[3];  ///< the lower corner
   double length[3]; ///< 1 by default
   bool periodic[3];
-  int ranks[3]; ///< along each axis; chosen by default
-  int ghosts;   ///< the widest ghost layer that a field will have, which no rank's part may be thinner than
+  int ranks[3]; ///< along each axis; those left 0 are chosen
+  int ghosts;   ///< the widest ghost layer that a field will have; no axis is split into thinner parts
   oco_backend backend;
+  oco_messages messages;
+  bool message_self; ///< to time messages on one rank: the last axis wraps through MPI even if it is not split
 } oco_grid_options;
 
 /// A grid and this rank's part of it. Fields and loops count from the part's first cell.

@@ -1,0 +1,24 @@
+// A field's layout in memory, and its size before it exists.
+#pragma once
+#include <ocotillo/field.h>
+
+typedef struct oco_exchange oco_exchange;
+
+/// Rows start on multiples of OCO_ROW_ALIGNMENT bytes, and OCO_FIELD_TAIL bytes can be read after the last one.
+enum { OCO_ROW_ALIGNMENT = 16, OCO_FIELD_TAIL = 128 };
+
+struct oco_field {
+  const oco_grid *grid;
+  oco_field_options options;
+  void *memory;
+  oco_view cells;          ///< variable 0, over the real cells
+  int64_t variable_stride; ///< in elements
+  oco_exchange *exchange;  ///< NULL until the first exchange
+  int faces[];
+};
+
+/// The bytes that such a field takes on the rank with this geometry. A double, so that it cannot overflow.
+double oco_field_bytes(const oco_geometry *geometry, const oco_field_options *options);
+
+/// A bound on the bytes of the message buffers that its first exchange adds. Staged messages pin as many on the host.
+double oco_field_message_bytes(const oco_geometry *geometry, const oco_field_options *options);
