@@ -30,7 +30,15 @@ typedef struct {
   double terms[OCO_ENTRY_TERMS];
 } oco_entry;
 
-/// Borrows `grid`, whose ghosts must be oco_ghost_width at least, and `problem`. The state starts as zeros.
+/// Where this rank's steps have spent their time, in seconds.
+typedef struct {
+  double compute, exchange; ///< the second is the time spent in ghost exchanges and in waiting for other ranks
+} oco_fluid_times;
+
+/// The ghost width that the grid must allow.
+int oco_fluid_ghosts(const oco_fluid_options *options);
+
+/// Borrows `grid`, whose ghosts must be oco_fluid_ghosts at least, and `problem`. The state starts as zeros.
 oco_status oco_fluid_create(const oco_grid *grid, const oco_fluid_options *options, oco_problem *problem,
                             oco_fluid **out, oco_error *err);
 void oco_fluid_destroy(oco_fluid *fluid);
@@ -41,6 +49,10 @@ double oco_fluid_bytes(const oco_geometry *geometry, const oco_fluid_options *op
 /// The conserved variables, in the order of kernels/scheme.h. Each step may move them to another field.
 oco_field *oco_fluid_state(oco_fluid *fluid);
 const oco_fluid_options *oco_fluid_get_options(const oco_fluid *fluid);
+
+/// The instruction set or the form of the GPU kernels, for the banner.
+const char *oco_fluid_kernels(const oco_fluid *fluid);
+oco_fluid_times oco_fluid_get_times(const oco_fluid *fluid);
 
 /// A restart may write to it.
 oco_clock *oco_fluid_clock(oco_fluid *fluid);
@@ -53,11 +65,15 @@ oco_status oco_fluid_prepare(oco_fluid *fluid, oco_error *err);
 oco_status oco_fluid_advance(oco_fluid *fluid, double until, int64_t most, int *request, oco_error *err);
 
 /// The totals since time 0: repairs, floors, cooling, what crossed each boundary, and the problem's tallies. The
-/// entries last until the next call.
+/// entries last until the next call. The first six are always the counts "repairs", "floors" and "ceilings", then
+/// "floor_mass", "floor_energy" (added) and "ceiling_energy" (removed). With cooling, "cooled_energy" follows, and for
+/// each open face, such as the lower one along x, "mass_out_xl" and "energy_out_xl".
 oco_status oco_fluid_ledger(oco_fluid *fluid, const oco_entry **entries, int *count, oco_error *err);
 
 /// Starts the total of that name from a saved value, and ignores a name that it does not keep.
 void oco_fluid_restore(oco_fluid *fluid, const oco_entry *entry);
 
-/// What the state holds now: conserved totals, extremes, the largest div B, and the problem's measures.
+/// What the state holds now: "mass", "momentum_x", "momentum_y", "momentum_z", "energy", "density_min", "density_max",
+/// "pressure_min", "pressure_max" and "speed_max"; with MHD "magnetic_energy" and "div_b_max", which is
+/// |div B| dx / max |B|; then the problem's measures. The entries last until the next call of this function.
 oco_status oco_fluid_survey(oco_fluid *fluid, const oco_entry **entries, int *count, oco_error *err);
