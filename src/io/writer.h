@@ -1,0 +1,64 @@
+// Writes snapshots from a thread, while the caller computes. The thread makes no MPI or CUDA call.
+//
+// At an output time, call oco_writer_finish, and then oco_writer_submit for each file. Between output times, put
+// oco_writer_poll on a reduction to the maximum; once that is not OCO_WRITER_BUSY, call oco_writer_finish.
+#pragma once
+#include "io/attributes.h"
+
+/// With more parts than this, the file that marks a snapshot as whole holds only the attributes.
+enum { OCO_MAX_VIRTUAL_PARTS = 1000 };
+
+typedef struct oco_writer oco_writer;
+
+/// Zero is each member's default.
+typedef struct {
+  const char *run_id;  ///< of the run that this one continues; a new one by default
+  int compression;     ///< 0 to 9
+  size_t buffer_limit; ///< a file that needs more bytes is written at once, in pieces; a share of the free memory
+} oco_writer_options;
+
+/// A dataset: all of the view's box, with the view's rank and its first index the slowest. Any layout and space.
+typedef struct {
+  const char *name;
+  oco_view view;
+} oco_array;
+
+typedef struct {
+  const oco_array *arrays;
+  int count;
+  const oco_attributes *attributes; ///< the writer adds those that describe the grid, the part and the run
+} oco_contents;
+
+typedef struct {
+  const char *path;
+  oco_contents part; ///< goes to `path`.R
+  /// Goes to `path`, from rank 0. If it is NULL there, `path` shows the parts as virtual datasets: then each array
+  /// spans the rank's cells, with one more plane on any axes. A plane that two ranks hold is shown from the lower.
+  const oco_contents *whole;
+  bool single; ///< stores doubles as floats
+} oco_output;
+
+/// In rising order of urgency.
+typedef enum { OCO_WRITER_IDLE, OCO_WRITER_WRITTEN, OCO_WRITER_BUSY, OCO_WRITER_FAILED } oco_writer_state;
+
+/// Collective. Borrows `grid`.
+oco_status oco_writer_create(const oco_grid *grid, const oco_writer_options *options, oco_writer **out, oco_error *err);
+
+/// Discards what is not finished. Accepts NULL. Not collective.
+void oco_writer_destroy(oco_writer *writer);
+
+const oco_grid *oco_writer_grid(const oco_writer *writer);
+const char *oco_writer_run_id(const oco_writer *writer);
+
+/// Copies all that `output` points to, and starts to write it under temporary names. Creates folders. Collective.
+oco_status oco_writer_submit(oco_writer *writer, const oco_output *output, oco_error *err);
+
+/// How this rank's files stand. Does not wait. Not collective.
+oco_writer_state oco_writer_poll(const oco_writer *writer);
+
+/// Waits for the files, and gives them their names in the order in which they came, each `path` after its parts. If
+/// one failed on any rank, it and the later ones are discarded. Collective; free of cost where nothing is pending.
+oco_status oco_writer_finish(oco_writer *writer, oco_error *err);
+
+/// The real values of one variable of a field, as an array of the grid's dimensions.
+oco_array oco_array_of_field(const char *name, const oco_field *field, int variable);

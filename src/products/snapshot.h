@@ -1,0 +1,29 @@
+// A fluid's snapshot in Cholla's form, and the names and attributes that the other products share with it.
+#pragma once
+#include "io/writer.h"
+#include "solver/fluid.h"
+
+/// `outdir`/N/N`kind`.h5, or if `flat`, `outdir`N`kind`.h5. The caller frees it. NULL if there is no memory.
+char *oco_product_path(const char *outdir, bool flat, int64_t number, const char *kind);
+
+typedef struct {
+  char text[24];
+} oco_variable_name;
+
+/// What files call a variable of the state: density, momentum_x and so on.
+oco_variable_name oco_name_variable(oco_scheme scheme, int variable);
+
+/// Adds the attributes that every product has: the clock, gamma, the units and the physics.
+void oco_describe_fluid(oco_fluid *fluid, oco_attributes *list);
+
+/// What a snapshot records beside the fluid. Any may be NULL.
+typedef struct {
+  const char *configuration;
+  const char *problem_text;
+  const oco_problem *problem; ///< for its memo
+  const oco_attributes *more;
+} oco_snapshot_notes;
+
+/// Submits the state, the clock and the ledger to the writer. Collective.
+oco_status oco_fluid_save(oco_writer *writer, oco_fluid *fluid, const char *path, const oco_snapshot_notes *notes,
+                          oco_error *err);

@@ -1,0 +1,34 @@
+// A file that a run starts from: a snapshot of Ocotillo's or Cholla's, or a plain HDF5 file.
+#pragma once
+#include "solver/fluid.h"
+#include <ocotillo/snapshot.h>
+
+/// What the file says. Its texts last until it is closed, and are NULL where it has none.
+typedef struct {
+  oco_snapshot *file; ///< for further attributes
+  const char *path;
+  int64_t cells[3];
+  bool mhd, dual_energy;
+  bool single; ///< it holds floats
+  int scalars;
+  double gamma;    ///< 0 where it has none
+  oco_clock clock; ///< zeros where it has none
+  const char *run_id, *configuration, *problem_text;
+  const char *macro_flags; ///< how Cholla was built, if Cholla wrote the file
+} oco_start;
+
+/// Opens and checks the snapshot at `path`, with or without the file that marks it as whole. Collective.
+oco_status oco_start_open(MPI_Comm comm, const char *path, oco_start *start, oco_error *err);
+
+/// The same for snapshot `number` under `indir`, per rank or joined, in either folder layout. Collective.
+oco_status oco_start_find(MPI_Comm comm, const char *indir, int64_t number, oco_start *start, oco_error *err);
+
+/// Accepts a start of zeros, or one that failed to open.
+void oco_start_close(oco_start *start);
+
+/// Refuses a file that has other cells or other fields than such a run. Not collective, but the same on every rank.
+oco_status oco_start_match(const oco_start *start, const int64_t cells[3], oco_scheme scheme, oco_error *err);
+
+/// Matches, and then sets the fluid's state, clock and ledger, and the problem's memo. oco_fluid_prepare must follow.
+/// Collective.
+oco_status oco_start_load(const oco_start *start, oco_fluid *fluid, oco_problem *problem, oco_error *err);
