@@ -24,7 +24,8 @@ OCO_API oco_status oco_parameters_parse(const char *name, const char *text, int 
 OCO_API void oco_parameters_destroy(oco_parameters *parameters);
 
 /// Stores the value or default of each of `count` keys in the struct at `target`. Returns whether all were good; a
-/// member whose key was not is left as it is. Keeps no pointer to the table. Several tables may hold the same key.
+/// member whose key was not is left as it is. Keeps no pointer to the table. Several tables may hold the same key,
+/// and the first default then serves them all.
 OCO_API bool oco_parameters_apply(oco_parameters *parameters, const oco_key *keys, int count, void *target);
 
 /// Adds a fault of the caller's own finding, as "FILE:LINE: key: " and the printf-style message. The key then no

@@ -1,0 +1,74 @@
+// What the parts of the parameter reader share.
+#pragma once
+#include <ocotillo/parameters.h>
+
+enum { OCO_LONGEST_KEY = 127 };
+
+/// Where a value was given, if not on a line of the file.
+enum { OCO_NOT_GIVEN = 0, OCO_OVERRIDE = -1 };
+
+typedef struct {
+  char name[OCO_LONGEST_KEY + 1];
+  char *value;  ///< or NULL
+  int line;     ///< from 1, or one of the above
+  bool ignored; ///< no table stores it
+  bool faulty;  ///< a fault has been reported, and one is enough
+} oco_parameter;
+
+/// Faults, one a line, as many as an oco_error can show.
+typedef struct {
+  char text[sizeof(oco_error){0}.message - 64];
+  int left_out;
+} oco_faults;
+
+struct oco_parameters {
+  char *source;           ///< the file's name
+  oco_parameter *entries; ///< first the `held` ones that tables have named, in their order
+  int count, held;
+  oco_faults faults;
+  bool short_of_memory;
+};
+
+// parameters.c
+
+/// The entry for `name`, or NULL.
+oco_parameter *oco_parameter_find(const oco_parameters *parameters, const char *name);
+
+/// The same, adding an empty entry if there is none. NULL if memory is short. Earlier pointers to entries lapse.
+oco_parameter *oco_parameter_entry(oco_parameters *parameters, const char *name);
+
+void oco_parameter_assign(oco_parameters *parameters, oco_parameter *entry, const char *value);
+
+/// Reports a fault at `line`. `key` may be NULL.
+void oco_parameter_fault(oco_parameters *parameters, int line, const char *key, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+// parameters_syntax.c
+
+bool oco_is_key_name(const char *name);
+
+/// oco_parameters_parse for `length` bytes of any kind, which a NUL follows.
+oco_status oco_parameters_scan(const char *name, const char *bytes, size_t length, int count,
+                               const char *const *overrides, oco_parameters **out, oco_error *err);
+
+// parameters_values.c
+
+/// Reads a finite decimal number, whose exponent may also be marked by Fortran's `d`.
+bool oco_read_real(const char *text, double *value);
+
+/// Checks the entry's value against `key`, stores it in `target` and rewrites it in its standard form.
+bool oco_parameter_store(oco_parameters *parameters, oco_parameter *entry, const oco_key *key, void *target);
+
+// parameters_words.c
+
+/// Whether two words differ only in the case of ASCII letters.
+bool oco_same_word(const char *a, const char *b);
+
+/// Finds, among the candidates offered, the one most likely meant by `word`.
+typedef struct {
+  const char *word;
+  char best[OCO_LONGEST_KEY + 1]; ///< empty while none is near
+  int distance;
+} oco_suggestion;
+
+void oco_suggestion_offer(oco_suggestion *suggestion, const char *candidate);
