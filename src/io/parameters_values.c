@@ -70,7 +70,7 @@ static bool read_interval(const oco_key *key, interval *range) {
   range->open_below = *opening == '(';
   range->open_above = *closing == ')';
   if (key->size == sizeof(double)) return true;
-  const double largest = key->type == OCO_KEY_REAL ? FLT_MAX : INT_MAX;
+  const double largest = key->type == OCO_KEY_REAL ? (double)FLT_MAX : INT_MAX;
   if (range->lower < -largest) range->lower = -largest, range->open_below = false;
   if (range->upper > largest) range->upper = largest, range->open_above = false;
   return true;
