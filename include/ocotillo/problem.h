@@ -1,6 +1,7 @@
 // What a problem file sees: the hooks that it may define, and their arguments. For host and device.
 #pragma once
-#include <ocotillo/base.h>
+#include <ocotillo/key.h>
+#include <ocotillo/units.h>
 
 enum { OCO_MAX_SCALARS = 32, OCO_MAX_TALLIES = 16, OCO_MAX_MEASURES = 16, OCO_MAX_MEMO = 512 };
 
@@ -22,14 +23,22 @@ typedef struct {
 
 /// What every hook can read.
 typedef struct {
-  double gamma;
+  double gamma, end_time;
   int dimensions;
+  int scalars; ///< how many the run carries
+  bool mhd;
   int64_t cells[3];
   double lower[3], length[3], spacing[3];
+  double volume;             ///< of one cell
   double memo[OCO_MAX_MEMO]; ///< what `each_step` last wrote; every snapshot stores it
 } oco_setup;
 
+/// Runs once, after the keys are read. It may fill the rest of their struct, and may turn `mhd` on. Returns NULL, or
+/// the reason why the problem cannot run.
+typedef const char *oco_prepare_hook(oco_setup *setup);
+/// `gas` starts as zeros. With MHD it is also called at the centre of each lower face, for the normal B.
 typedef void oco_initial_hook(const oco_setup *setup, oco_point at, oco_gas *gas);
+/// A vector potential, taken at the centres of edges. Its curl is added to the B of `initial`.
 typedef oco_vector oco_potential_hook(const oco_setup *setup, oco_point at);
 /// `face` is 2 * axis, plus 1 on the upper side. `ghost` starts as a copy of `edge`.
 typedef void oco_boundary_hook(const oco_setup *setup, oco_point at, int face, const oco_gas *edge,
@@ -41,3 +50,117 @@ typedef double oco_longest_step_hook(const oco_setup *setup, oco_point at, const
 /// `measures` start at the value that leaves each sum, minimum or maximum as it is.
 typedef void oco_measure_hook(const oco_setup *setup, oco_point at, const oco_gas *gas, double *measures);
 typedef void oco_each_step_hook(const oco_setup *setup, double t, double dt, const double *measures, double *memo);
+
+typedef enum { OCO_MEASURE_SUM, OCO_MEASURE_MIN, OCO_MEASURE_MAX } oco_measure_kind;
+
+typedef struct {
+  const char *name;
+  oco_measure_kind kind;
+} oco_measure;
+
+typedef struct {
+  const oco_key *table;
+  int count;
+  size_t bytes; ///< of the struct that they fill
+} oco_key_table;
+
+/// The array `table` of keys, and the struct `type` that holds their values. It must hold no pointers.
+#define OCO_KEYS(type, table)                                                                                          \
+  { table, sizeof(table) / sizeof(oco_key), sizeof(type) }
+
+/// What a file defines, as `OCO_PROBLEM = {.initial = ...};`. Every member is optional.
+typedef struct {
+  oco_key_table keys;
+  int dimensions; ///< the fewest that it needs
+  bool mhd;       ///< implied by `potential`
+  const char *scalars[OCO_MAX_SCALARS], *tallies[OCO_MAX_TALLIES];
+  oco_measure measures[OCO_MAX_MEASURES];
+  int memos; ///< how many numbers `each_step` writes
+  oco_prepare_hook *prepare;
+  oco_initial_hook *initial;
+  oco_potential_hook *potential;
+  oco_boundary_hook *boundary;
+  oco_gravity_hook *gravity;
+  oco_update_hook *update;
+  oco_longest_step_hook *longest_step;
+  oco_measure_hook *measure;
+  oco_each_step_hook *each_step;
+} oco_problem_file;
+
+#ifndef OCO_PROBLEM_SYMBOL
+#define OCO_PROBLEM_SYMBOL oco_this_problem
+#endif
+#ifdef __cplusplus
+#define OCO_PROBLEM static constexpr oco_problem_file oco_this_problem
+/// Converts to any pointer, as C's `void *` does.
+struct oco_pointer {
+  void *address;
+  template <class T> operator T *() const { return static_cast<T *>(address); }
+};
+#else
+#define OCO_PROBLEM const oco_problem_file OCO_PROBLEM_SYMBOL
+typedef void *oco_pointer;
+#endif
+
+/// The struct that holds the file's keys. Only `prepare` may write to it.
+OCO_INLINE oco_pointer oco_keys(const oco_setup *setup) {
+  oco_pointer keys = {(void *)(setup + 1)};
+  return keys;
+}
+
+/// The coordinate of the centre of the cell with this global index.
+OCO_INLINE double oco_centre(const oco_setup *setup, int axis, int64_t index) {
+  return setup->lower[axis] + (double)index * setup->spacing[axis] + 0.5 * setup->spacing[axis];
+}
+
+/// A number from -1 to 1, uniformly distributed, that depends on its arguments alone.
+OCO_INLINE double oco_noise(int64_t seed, int64_t i, int64_t j, int64_t k) {
+  const int64_t words[4] = {seed, i, j, k};
+  uint64_t bits = 0;
+  for (int n = 0; n < 4; n++) { // SplitMix64's mixing function (Steele, Lea and Flood 2014)
+    bits += (uint64_t)words[n] + 0x9e3779b97f4a7c15U;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    bits ^= bits >> 31;
+  }
+  return ((double)(bits >> 12) + 0.5) * 0x1p-51 - 1;
+}
+
+/// Columns of numbers, read from the file that a key of type OCO_KEY_TABLE names. With no file it has no rows.
+typedef struct {
+  int rows, columns;
+  bool rising;     ///< whether column 0 is
+  double first;    ///< the first number of column 0
+  double per_step; ///< where column 0 rises evenly, the inverse of its step; else 0
+  int64_t offset;  ///< of the numbers, in bytes from the setup
+  char file[4096];
+} oco_table;
+
+OCO_INLINE const double *oco_row(const oco_setup *setup, const oco_table *table, int row) {
+  return (const double *)((const char *)setup + table->offset) + row * table->columns;
+}
+
+/// The value of `column` where column 0 is `x`: linear between rows and constant beyond them. NaN unless column 0
+/// rises. Even steps need no search.
+OCO_INLINE double oco_interpolate(const oco_setup *setup, const oco_table *table, int column, double x) {
+  if (!table->rising || column < 0 || column >= table->columns) return __builtin_nan("");
+  const int last = table->rows - 1;
+  double place = (x - table->first) * table->per_step; // in rows
+  if (table->per_step == 0) {
+    int low = 0;
+    for (int high = last; high - low > 1;) {
+      const int middle = (low + high) / 2;
+      if (x < *oco_row(setup, table, middle))
+        high = middle;
+      else
+        low = middle;
+    }
+    const double *row = oco_row(setup, table, low);
+    place = low + (x - row[0]) / (row[table->columns] - row[0]);
+  }
+  if (place >= last) return oco_row(setup, table, last)[column];
+  if (place < 0) place = 0;
+  const int low = place > 0 ? (int)place : 0;
+  const double *value = oco_row(setup, table, low) + column;
+  return value[0] + (place - low) * (value[table->columns] - value[0]);
+}

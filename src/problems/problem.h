@@ -1,8 +1,7 @@
 // A loaded problem: a set-up or a user's file, with any built-in boundary and gravity field that the keys add.
 #pragma once
+#include <ocotillo/parameters.h>
 #include <ocotillo/problem.h>
-
-typedef enum { OCO_MEASURE_SUM, OCO_MEASURE_MIN, OCO_MEASURE_MAX } oco_measure_kind;
 
 typedef struct {
   /// For the host; NULL where the problem has none.
@@ -26,4 +25,39 @@ typedef struct {
   int tallies, measures, memos; ///< `memos` is how much of the memo is in use
   const char *tally_names[OCO_MAX_TALLIES], *measure_names[OCO_MAX_MEASURES];
   oco_measure_kind measure_kinds[OCO_MAX_MEASURES];
+
+  /// For `initial` and `potential`. It is `setup`, unless a user's file leaves the start to a built-in set-up.
+  const oco_setup *initial_setup;
+  const char *scalar_names[OCO_MAX_SCALARS]; ///< NULL for each that the problem does not name
+  bool restarts;                             ///< `init` is Read_Grid or Read_Grid_Cat
+  bool drops_field;                          ///< MHD was turned off by its key, so the B of `initial` is ignored
+  char *text;                                ///< the user's file, with those that it includes, or NULL
+  char *warnings;                            ///< one a line, each with its newline, or NULL
+  struct oco_problem_parts *parts;           ///< the loader's own
 } oco_problem;
+
+/// The keys that choose a problem: `init`, `problem`, `custom_bcnd` and `custom_grav`.
+extern const oco_key oco_problem_keys[];
+extern const int oco_problem_key_count;
+
+/// Applies those keys, compiles the file that `problem` names, and applies the keys of what they choose. Relative
+/// paths start at `folder`, the input file's, or failing that at the working folder. Faults in keys are left in
+/// `parameters`; only a file that cannot be read or compiled is a failure. Collective.
+oco_status oco_problem_open(MPI_Comm comm, oco_parameters *parameters, const char *folder, oco_problem **out,
+                            oco_error *err);
+
+typedef struct {
+  double gamma, end_time;
+  int64_t cells[3];
+  double lower[3], length[3];
+  int mhd, scalars;     ///< or -1, for what the problem needs; `setup` then has the outcome
+  bool uniform_gravity; ///< whether the run has such a field too
+} oco_problem_context;
+
+/// Once `parameters` has passed its check: reads the tables, runs `prepare`, and fills all of `problem`. Where a
+/// set-up brings its own gravity, it sets `custom_grav` to that field, which a restart should inherit. Collective.
+oco_status oco_problem_prepare(oco_problem *problem, oco_parameters *parameters, const oco_problem_context *context,
+                               oco_error *err);
+
+/// Accepts NULL.
+void oco_problem_destroy(oco_problem *problem);

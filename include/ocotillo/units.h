@@ -1,0 +1,21 @@
+// The code units, in cgs. They matter only to cooling, temperatures and gravity: nothing else holds a scale.
+#pragma once
+
+#define OCO_LENGTH_UNIT 3.08567758e21 ///< a kiloparsec
+#define OCO_MASS_UNIT 1.98847e33      ///< the Sun's mass
+#define OCO_TIME_UNIT 3.15569e10      ///< a thousand years
+#define OCO_VELOCITY_UNIT (OCO_LENGTH_UNIT / OCO_TIME_UNIT)
+#define OCO_DENSITY_UNIT (OCO_MASS_UNIT / (OCO_LENGTH_UNIT * OCO_LENGTH_UNIT * OCO_LENGTH_UNIT))
+#define OCO_PRESSURE_UNIT (OCO_DENSITY_UNIT * OCO_VELOCITY_UNIT * OCO_VELOCITY_UNIT) ///< and of energy per volume
+
+#define OCO_PROTON_MASS 1.672622e-24 ///< g
+#define OCO_BOLTZMANN 1.380658e-16   ///< erg/K
+#define OCO_MU 0.6                   ///< the mean mass of a particle of ionised gas, in proton masses
+
+// These are in code units. Multiply by one to enter a quantity, and divide to read it: `vx = 100 * OCO_KM_PER_S`.
+#define OCO_G 4.49451e-18 ///< Newton's constant
+#define OCO_KM_PER_S (1e5 / OCO_VELOCITY_UNIT)
+/// The density of one particle in a cubic centimetre.
+#define OCO_PER_CM3 (OCO_MU * OCO_PROTON_MASS / OCO_DENSITY_UNIT)
+/// Pressure over density at one kelvin.
+#define OCO_KELVIN (OCO_BOLTZMANN / (OCO_MU * OCO_PROTON_MASS * OCO_VELOCITY_UNIT * OCO_VELOCITY_UNIT))
