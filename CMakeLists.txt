@@ -37,7 +37,14 @@ target_link_libraries(ocotillo_settings INTERFACE MPI::MPI_C OpenMP::OpenMP_C HD
 if(CUDAToolkit_FOUND)
   target_include_directories(ocotillo_settings SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(ocotillo_settings INTERFACE OCO_WITH_CUDA)
+  cmake_path(GET CUDA_nvrtc_LIBRARY PARENT_PATH cuda_folder)
+  set(cuda_major ${CUDAToolkit_VERSION_MAJOR})
+else()
+  set(cuda_major 0)
 endif()
+# The driver and NVRTC are loaded at run time, so nothing links to CUDA.
+set_property(SOURCE src/utils/driver.c src/utils/nvrtc.c
+             PROPERTY COMPILE_DEFINITIONS OCO_CUDA_MAJOR=${cuda_major} OCO_CUDA_FOLDER="${cuda_folder}")
 if(OCOTILLO_SANITIZE)
   target_compile_options(ocotillo_settings INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all -g1)
   target_link_options(ocotillo_settings INTERFACE -fsanitize=address,undefined)

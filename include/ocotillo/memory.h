@@ -8,7 +8,7 @@
 /// Where no GPU is in use (see oco_backend_select), pinned and managed memory are host memory.
 OCO_API oco_status oco_allocate(oco_space space, size_t bytes, void **out, oco_error *err);
 
-/// Frees what oco_allocate gave, after the work queued on the library's stream. Accepts NULL.
+/// Frees what oco_allocate gave. Accepts NULL. For all but OCO_HOST, it first waits for the GPU.
 OCO_API void oco_free(void *memory);
 
 /// The space of any address, whoever allocated it. OCO_HOST where no GPU is in use.

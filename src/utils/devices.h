@@ -29,8 +29,8 @@ typedef struct {
 } oco_placement;
 oco_placement oco_placement_of_rank(void);
 
-/// The GPU for `rank`, of the `devices` that it sees. `node` holds a label for each rank, equal within a node.
-int oco_choose_device(const int *node, int rank, int devices);
+/// The GPU for a rank, of the `devices` that it sees.
+int oco_choose_device(int rank_on_node, int devices);
 
 /// The threads for a rank that may run on the cores marked in `mine`, where `claims` ranks may run on each.
 int oco_choose_threads(const int *mine, const int *claims, int cores);

@@ -1,0 +1,110 @@
+// An entry is a file named after its key: the blob, then a digest of the key and the blob.
+#include "utils/cache.h"
+#include "utils/files.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { NAME_BYTES = 33 };
+
+oco_digest oco_digest_start(void) { return (oco_digest)0x6c62272e07bb0142 << 64 | 0x62b821756295c58d; }
+
+oco_digest oco_digest_add(oco_digest digest, const void *data, size_t bytes) {
+  const oco_digest prime = (oco_digest)1 << 88 | 0x13b;
+  for (size_t i = 0; i < bytes; i++) digest = (digest ^ ((const unsigned char *)data)[i]) * prime;
+  return digest;
+}
+
+static void name_after(oco_digest key, char name[NAME_BYTES]) {
+  snprintf(name, NAME_BYTES, "%016lx%016lx", (uint64_t)(key >> 64), (uint64_t)key);
+}
+
+static bool only_we_can_write(int file) {
+  struct stat about;
+  return fstat(file, &about) == 0 && about.st_uid == geteuid() && !(about.st_mode & (S_IWGRP | S_IWOTH));
+}
+
+static char *folder_path(void) {
+  static const struct {
+    const char *variable, *below;
+  } places[] = {{"OCOTILLO_CACHE", ""}, {"XDG_CACHE_HOME", "/ocotillo"}, {"HOME", "/.cache/ocotillo"}};
+  for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+    const char *base = getenv(places[i].variable);
+    char *path;
+    if (base && *base) return asprintf(&path, "%s%s", base, places[i].below) < 0 ? NULL : path;
+  }
+  return NULL;
+}
+
+/// Entries are reached through the open folder, so that nobody can swap it after it has been checked.
+static int open_folder(oco_error *err) {
+  char *path = folder_path();
+  int folder = path && oco_make_folders(path, S_IRWXU) ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+  if (!path)
+    oco_fail(err, OCO_ERR_IO, "none of OCOTILLO_CACHE, XDG_CACHE_HOME and HOME is set");
+  else if (folder < 0)
+    oco_fail(err, OCO_ERR_IO, "cannot open '%s': %s", path, strerror(errno));
+  else if (!only_we_can_write(folder)) {
+    oco_fail(err, OCO_ERR_IO, "another user can write to '%s'", path);
+    close(folder);
+    folder = -1;
+  }
+  free(path);
+  return folder;
+}
+
+oco_status oco_cache_find(char **path, oco_error *err) {
+  *path = NULL;
+  const int folder = open_folder(err);
+  if (folder < 0) return OCO_ERR_IO;
+  close(folder);
+  *path = folder_path();
+  return *path ? OCO_OK : oco_fail(err, OCO_ERR_MEMORY, "no memory for the cache's path");
+}
+
+bool oco_cache_load(oco_digest key, oco_blob *out) {
+  const int folder = open_folder(NULL);
+  if (folder < 0) return false;
+  char name[NAME_BYTES];
+  name_after(key, name);
+  const int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  close(folder);
+  if (file < 0) return false;
+  size_t bytes = 0;
+  char *data = only_we_can_write(file) ? oco_read_all(file, &bytes) : NULL;
+  close(file);
+
+  if (data && bytes > sizeof key) {
+    bytes -= sizeof key;
+    const oco_digest seal = oco_digest_add(key, data, bytes);
+    if (memcmp(data + bytes, &seal, sizeof seal) == 0) {
+      *out = (oco_blob){data, bytes};
+      return true;
+    }
+  }
+  free(data);
+  return false;
+}
+
+void oco_cache_store(oco_digest key, oco_blob blob) {
+  oco_digest chance; // a process id would not do: nodes share the folder
+  if (getrandom(&chance, sizeof chance, 0) != sizeof chance) return;
+  const int folder = open_folder(NULL);
+  if (folder < 0) return;
+  char name[NAME_BYTES], draft[NAME_BYTES];
+  name_after(key, name);
+  name_after(chance, draft);
+
+  const int file = openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (file >= 0) {
+    const oco_digest seal = oco_digest_add(key, blob.data, blob.bytes);
+    const bool written = oco_write_all(file, blob.data, blob.bytes) && oco_write_all(file, &seal, sizeof seal);
+    if (close(file) != 0 || !written || renameat(folder, draft, folder, name) != 0) unlinkat(folder, draft, 0);
+  }
+  close(folder);
+}

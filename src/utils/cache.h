@@ -1,0 +1,15 @@
+// The disk cache. Whatever goes wrong with it is a miss, never an error.
+#pragma once
+#include "utils/compiled.h"
+
+/// 128 bits of FNV-1a. It tells texts apart and finds damage; the files' owner and mode keep out forgeries.
+typedef unsigned __int128 oco_digest;
+oco_digest oco_digest_start(void);
+oco_digest oco_digest_add(oco_digest digest, const void *data, size_t bytes);
+
+/// Gives the path of the folder, to free(), and makes the folder if need be. Fails, with the reason, where
+/// the cache is not used.
+oco_status oco_cache_find(char **path, oco_error *err);
+
+bool oco_cache_load(oco_digest key, oco_blob *out);
+void oco_cache_store(oco_digest key, oco_blob blob);

@@ -1,0 +1,91 @@
+// What compiling for the host and for the GPU have in common.
+#include "utils/cache.h"
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/// The latest results, so that even a process with no disk cache compiles a text once.
+static struct {
+  oco_digest key;
+  oco_blob blob;
+} recent[64];
+enum { RECENT = sizeof recent / sizeof *recent };
+static int oldest;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+const char *oco_embedded_text(const char *name) {
+  for (int i = 0; i < oco_embedded_count; i++)
+    if (strcmp(oco_embedded_files[i].name, name) == 0) return oco_embedded_files[i].text;
+  return NULL;
+}
+
+char *oco_line_directive(const char *file, int line) {
+  char *text = NULL;
+  size_t bytes;
+  FILE *stream = open_memstream(&text, &bytes);
+  if (!stream) return NULL;
+  fprintf(stream, "#line %d \"", line);
+  for (const unsigned char *c = (const unsigned char *)file; *c; c++)
+    fprintf(stream, *c < ' ' ? "\\%03o" : strchr("\"\\?", *c) ? "\\%c" : "%c", *c);
+  fputs("\"\n", stream);
+  fclose(stream);
+  return text;
+}
+
+static oco_digest add_text(oco_digest digest, const char *text) {
+  return oco_digest_add(digest, text, strlen(text) + 1);
+}
+
+static oco_digest key_of(oco_source source, const char *target) {
+  static oco_digest embedded;
+  if (!embedded) {
+    embedded = oco_digest_start();
+    for (int i = 0; i < oco_embedded_count; i++)
+      embedded = add_text(add_text(embedded, oco_embedded_files[i].name), oco_embedded_files[i].text);
+  }
+  return add_text(add_text(add_text(embedded, target), source.name), source.text);
+}
+
+oco_status oco_compile_cached(oco_source source, const char *target, oco_compiler *compiler, const void *settings,
+                              oco_blob *out, oco_error *err) {
+  *out = (oco_blob){0};
+  oco_status status = OCO_OK;
+  pthread_mutex_lock(&lock);
+  const oco_digest key = key_of(source, target);
+  int slot = 0;
+  while (slot < RECENT && recent[slot].key != key) slot++;
+  if (slot == RECENT) {
+    oco_blob blob = {0};
+    if (!oco_cache_load(key, &blob)) {
+      status = compiler(source, settings, &blob, err);
+      if (status != OCO_OK) goto done;
+      oco_cache_store(key, blob);
+    }
+    slot = oldest;
+    oldest = (oldest + 1) % RECENT;
+    free(recent[slot].blob.data);
+    recent[slot].key = key;
+    recent[slot].blob = blob;
+  }
+
+  out->bytes = recent[slot].blob.bytes;
+  if ((out->data = malloc(out->bytes)))
+    memcpy(out->data, recent[slot].blob.data, out->bytes);
+  else
+    status = oco_fail(err, OCO_ERR_MEMORY, "no memory for the code of '%s'", source.name);
+done:
+  pthread_mutex_unlock(&lock);
+  return status;
+}
+
+oco_status oco_blob_share(MPI_Comm comm, oco_status status, oco_blob *blob, oco_error *err) {
+  status = oco_agree(comm, status, err);
+  if (status != OCO_OK) return status;
+  MPI_Bcast(&blob->bytes, 1, MPI_UINT64_T, 0, comm);
+  if (!blob->data && !(blob->data = malloc(blob->bytes)))
+    status = oco_fail(err, OCO_ERR_MEMORY, "no memory for %zu bytes of compiled code", blob->bytes);
+  status = oco_agree(comm, status, err);
+  if (status == OCO_OK) MPI_Bcast(blob->data, (int)blob->bytes, MPI_BYTE, 0, comm);
+  return status;
+}

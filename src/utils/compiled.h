@@ -1,0 +1,23 @@
+// Compiled code as bytes: how it is named, kept and shared.
+#pragma once
+#include "utils/compile.h"
+
+/// Its holder frees `data`.
+typedef struct {
+  void *data;
+  size_t bytes;
+} oco_blob;
+
+/// Compiles `source` for the target that `settings` describes.
+typedef oco_status oco_compiler(oco_source source, const void *settings, oco_blob *out, oco_error *err);
+
+/// Gives what `compiler` made before, in this process or another, of the same source, embedded files and `target`, or
+/// else runs it. `target` names all else that the result depends on.
+oco_status oco_compile_cached(oco_source source, const char *target, oco_compiler *compiler, const void *settings,
+                              oco_blob *out, oco_error *err);
+
+/// Agrees on `status`, then gives every rank a copy of rank 0's blob. Collective.
+oco_status oco_blob_share(MPI_Comm comm, oco_status status, oco_blob *blob, oco_error *err);
+
+/// Makes a shared object.
+oco_status oco_compile_host(oco_source source, oco_blob *out, oco_error *err);

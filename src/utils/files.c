@@ -1,0 +1,51 @@
+#include "utils/files.h"
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool make_folder(const char *path, mode_t mode) {
+  if (mkdir(path, mode) == 0) return true;
+  const int reason = errno;
+  struct stat about;
+  if (stat(path, &about) == 0 && S_ISDIR(about.st_mode)) return true;
+  errno = reason == EEXIST ? ENOTDIR : reason;
+  return false;
+}
+
+bool oco_make_folders(const char *path, mode_t mode) {
+  if (make_folder(path, mode)) return true;
+  if (errno != ENOENT || !*path) return false;
+  char *part = strdup(path);
+  bool made = part;
+  for (char *slash = part; made && (slash = strchr(slash + 1, '/')); *slash = '/') {
+    *slash = 0;
+    made = make_folder(part, mode);
+  }
+  free(part);
+  return made && make_folder(path, mode);
+}
+
+char *oco_read_all(int file, size_t *bytes) {
+  struct stat about;
+  char *data = fstat(file, &about) == 0 ? malloc(about.st_size + 1) : NULL;
+  if (!data) return NULL;
+  ssize_t got = 1;
+  for (*bytes = 0; got > 0 && *bytes < (size_t)about.st_size; *bytes += got)
+    if ((got = TEMP_FAILURE_RETRY(read(file, data + *bytes, about.st_size - *bytes))) < 0) {
+      free(data);
+      return NULL;
+    }
+  data[*bytes] = 0;
+  return data;
+}
+
+bool oco_write_all(int file, const void *data, size_t bytes) {
+  for (size_t done = 0; done < bytes;) {
+    const ssize_t put = TEMP_FAILURE_RETRY(write(file, (const char *)data + done, bytes - done));
+    if (put < 0) return false;
+    done += put;
+  }
+  return true;
+}
