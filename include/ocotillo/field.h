@@ -32,7 +32,7 @@ OCO_API const oco_grid *oco_field_grid(const oco_field *field);
 /// field.
 OCO_API const oco_field_options *oco_field_get_options(const oco_field *field);
 
-/// One variable, ghosts included. Index 0 is this rank's first real cell.
+/// One variable, ghosts included. Index 0 is this rank's first real cell. Empty if there is no such variable.
 OCO_API oco_view oco_field_view(const oco_field *field, int variable);
 
 /// The real indices of one variable.

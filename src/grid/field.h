@@ -22,3 +22,5 @@ double oco_field_bytes(const oco_geometry *geometry, const oco_field_options *op
 
 /// A bound on the bytes of the message buffers that its first exchange adds. Staged messages pin as many on the host.
 double oco_field_message_bytes(const oco_geometry *geometry, const oco_field_options *options);
+
+bool oco_field_has(const oco_field *field, int variable);

@@ -1,0 +1,38 @@
+// The plan and the buffers of one field's ghost exchange.
+#pragma once
+#include "grid/field.h"
+#include "grid/moves.h"
+
+enum { OCO_MOST_NEIGHBOURS = 27 }; // the rank itself may be one
+
+/// Where one neighbour's message lies in a buffer, in elements.
+typedef struct {
+  int64_t start, count;
+} oco_message;
+
+/// All that is sent, or all that is received.
+typedef struct {
+  oco_message messages[OCO_MOST_NEIGHBOURS];
+  int64_t elements;
+  void *packed; ///< in the field's memory space
+  void *staged; ///< its copy in pinned memory, where MPI cannot take a device pointer
+} oco_traffic;
+
+struct oco_exchange {
+  int neighbours, ranks[OCO_MOST_NEIGHBOURS];
+  oco_traffic out, in;
+  oco_moves before, after; ///< the wraps within the rank and the packing; the unpacking
+  oco_event ready;         ///< NULL unless messages leave a GPU
+  MPI_Request requests[2 * OCO_MOST_NEIGHBOURS];
+  bool begun;
+  oco_error failure; ///< of the GPU since `begin`
+};
+
+/// Not collective. On failure `*out` must still be destroyed.
+oco_status oco_exchange_create(const oco_field *field, oco_exchange **out, oco_error *err);
+
+/// Accepts NULL.
+void oco_exchange_destroy(oco_exchange *exchange);
+
+/// Sees the messages of an exchange that has begun to their end, so that its buffers are free.
+void oco_exchange_drain(oco_field *field);
