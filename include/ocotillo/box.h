@@ -47,6 +47,11 @@ OCO_INLINE bool oco_box_contains(oco_box box, oco_index at) {
          at.k < box.hi[2];
 }
 
+/// Whether every index of `inner` is in `outer`.
+OCO_INLINE bool oco_box_covers(oco_box outer, oco_box inner) {
+  return oco_box_count(oco_box_intersect(outer, inner)) == oco_box_count(inner);
+}
+
 /// The place of `at` among the box's indices, counted from 0 with i fastest.
 OCO_INLINE int64_t oco_box_flatten(oco_box box, oco_index at) {
   return at.i - box.lo[0] + oco_box_extent(box, 0) * (at.j - box.lo[1] + oco_box_extent(box, 1) * (at.k - box.lo[2]));

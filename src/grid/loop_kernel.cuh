@@ -1,0 +1,83 @@
+// The parts of a loop's GPU kernel that do not depend on its body.
+#pragma once
+#include "grid/loop_launch.h"
+
+/// Calls `visit(i, j, k)` for this thread's share of a box that extends along its first `dimensions` axes.
+///
+/// Each turn makes OCO_LOOP_DEPTH calls with no test between them, so that all their loads can be issued before the
+/// first store. In a 2D or 3D box they are neighbours along the last axis, and share the loads of a stencil.
+template <int dimensions, class Visit> __device__ __forceinline__ void oco_sweep(const oco_box &box, Visit visit) {
+  constexpr int64_t step = dimensions == 1 ? OCO_LOOP_THREADS : 1, span = step * OCO_LOOP_DEPTH;
+  const auto along_last_axis = [&](int64_t first, int64_t stride, auto visit_at) {
+#pragma unroll 1
+    for (; first + span - step < box.hi[dimensions - 1]; first += stride) {
+#pragma unroll
+      for (int n = 0; n < OCO_LOOP_DEPTH; n++) visit_at(first + n * step);
+    }
+#pragma unroll 1
+    for (; first < box.hi[dimensions - 1]; first += step) visit_at(first);
+  };
+  const int64_t x = (int64_t)blockIdx.x * blockDim.x + threadIdx.x, threads_x = (int64_t)gridDim.x * blockDim.x;
+  const int64_t y = blockIdx.y * blockDim.y + threadIdx.y, threads_y = gridDim.y * blockDim.y;
+  const int64_t z = blockIdx.z * blockDim.z + threadIdx.z, threads_z = gridDim.z * blockDim.z;
+
+  if constexpr (dimensions == 1) {
+    along_last_axis(box.lo[0] + blockIdx.x * span + threadIdx.x, gridDim.x * span,
+                    [&](int64_t i) { visit(i, box.lo[1], box.lo[2]); });
+  } else {
+#pragma unroll 1
+    for (int64_t i = box.lo[0] + x; i < box.hi[0]; i += threads_x) {
+      if constexpr (dimensions == 2) {
+        along_last_axis(box.lo[1] + y * span, threads_y * span, [&](int64_t j) { visit(i, j, box.lo[2]); });
+      } else {
+#pragma unroll 1
+        for (int64_t j = box.lo[1] + y; j < box.hi[1]; j += threads_y)
+          along_last_axis(box.lo[2] + z * span, threads_z * span, [&](int64_t k) { visit(i, j, k); });
+      }
+    }
+  }
+}
+
+__device__ inline unsigned oco_thread_in_block() {
+  return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+}
+
+/// One thread's part in the reduction that is argument `n`. All threads of a block must make and finish it.
+template <oco_role role, int n> struct oco_reducer {
+  double value = oco_identity(role);
+
+  __device__ void add(double term) { value = oco_combine(role, value, term); }
+
+  __device__ void finish(const oco_loop_launch &launch) {
+    __shared__ double of_warp[OCO_LOOP_THREADS / 32];
+    const unsigned thread = oco_thread_in_block();
+    for (unsigned distance = 16; distance > 0; distance /= 2) add(__shfl_down_sync(0xffffffff, value, distance));
+    if (thread % 32 == 0) of_warp[thread / 32] = value;
+    __syncthreads();
+    if (thread > 0) return;
+    for (int warp = 1; warp < OCO_LOOP_THREADS / 32; warp++) add(of_warp[warp]);
+    launch.partials[((n * gridDim.z + blockIdx.z) * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x] = value;
+  }
+};
+
+/// Terms spill into a sum of the block's own, where atomics are cheap.
+template <int n> struct oco_reducer<OCO_ROLE_EXACT_SUM, n> {
+  oco_exact_window window = {};
+  oco_exact_sum *of_block;
+
+  __device__ oco_reducer() {
+    __shared__ oco_exact_sum sum;
+    of_block = &sum;
+    if (oco_thread_in_block() < OCO_EXACT_WORDS) sum.word[oco_thread_in_block()] = 0;
+    __syncthreads();
+  }
+
+  __device__ void add(double term) { oco_exact_gather(&window, of_block, term); }
+
+  __device__ void finish(const oco_loop_launch &launch) {
+    const unsigned thread = oco_thread_in_block();
+    oco_exact_flush_warp(&window, of_block);
+    __syncthreads();
+    if (thread < OCO_EXACT_WORDS) oco_exact_add_word(&launch.exact[n], thread, of_block->word[thread]);
+  }
+};
