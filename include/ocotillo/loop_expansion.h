@@ -141,10 +141,8 @@ OCO_API oco_status oco_loop_run(oco_loop *loop, const struct oco_range *range, v
 #define OCO_DEFINE_LOOP_(name, arguments, ...)                                                                         \
   OCO_FUSED_ void oco_body_##name(const int64_t i OCO_UNUSED_, const int64_t j OCO_UNUSED_,                            \
                                   const int64_t k OCO_UNUSED_,                                                         \
-                                  const oco_site at OCO_UNUSED_ OCO_EACH_(OCO_SEEN_, arguments)) {                     \
-    __VA_ARGS__                                                                                                        \
-  }                                                                                                                    \
-  OCO_FUSED_ void oco_along_##name(const oco_row oco_span, const bool oco_unit OCO_UNUSED_) {                          \
+                                  const oco_site at OCO_UNUSED_ OCO_EACH_(OCO_SEEN_, arguments)){                      \
+      __VA_ARGS__} OCO_FUSED_ void oco_along_##name(const oco_row oco_span, const bool oco_unit OCO_UNUSED_) {         \
     const oco_frame oco_origin = *oco_span.frame;                                                                      \
     const oco_operand *oco_next OCO_UNUSED_ = oco_span.operands;                                                       \
     OCO_EACH_(OCO_HELD_, arguments)                                                                                    \
@@ -161,9 +159,12 @@ OCO_API oco_status oco_loop_run(oco_loop *loop, const struct oco_range *range, v
   }                                                                                                                    \
   OCO_UNUSED_ static oco_status name(oco_range oco_where, OCO_EACH_(OCO_TAKEN_, arguments) oco_error *oco_err) {       \
     static const oco_loop_argument oco_list[] = {OCO_EACH_(OCO_LISTED_, arguments)};                                   \
-    static oco_loop oco_this = {#name,           {#__VA_ARGS__, __FILE__, __LINE__},                                   \
-                                OCO_IS_CHECKED_, sizeof oco_list / sizeof *oco_list,                                   \
-                                oco_list,        oco_row_##name,                                                       \
+    static oco_loop oco_this = {#name,                                                                                 \
+                                {#__VA_ARGS__, __FILE__, __LINE__},                                                    \
+                                OCO_IS_CHECKED_,                                                                       \
+                                sizeof oco_list / sizeof *oco_list,                                                    \
+                                oco_list,                                                                              \
+                                oco_row_##name,                                                                        \
                                 NULL};                                                                                 \
     void *const oco_passed[] = {OCO_EACH_(OCO_PASSED_, arguments)};                                                    \
     return oco_loop_run(&oco_this, &oco_where, oco_passed, oco_err);                                                   \

@@ -32,5 +32,6 @@ OCO_API oco_status oco_memory_report(MPI_Comm comm, oco_space space, oco_memory_
 /// Copies between any two spaces, after the work queued on the library's stream. Finished on return.
 OCO_API oco_status oco_copy(void *to, const void *from, size_t bytes, oco_error *err);
 
-/// Copies between two views of equal extents, in any layouts and spaces. Finished on return.
+/// Copies between two views of equal extents, in any layouts and spaces, which share no element. Converts between
+/// double and float; other types must be equal. Follows the work queued on the stream, and is finished on return.
 OCO_API oco_status oco_view_copy(oco_view to, oco_view from, oco_error *err);
