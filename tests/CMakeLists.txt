@@ -12,10 +12,11 @@ set(test_environment
     OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive
     ASAN_OPTIONS=abort_on_error=1:protect_shadow_gap=0 OCOTILLO_CACHE=${PROJECT_BINARY_DIR}/cache)
 
+# An entry that tests nothing fails, unless it skips with a reason that starts with "needs".
 function(add_criterion_test name)
   add_test(NAME ${name} COMMAND ${ARGN} --verbose --jobs 1)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 600
-                       FAIL_REGULAR_EXPRESSION "Tested: 0 .*Skipped: 0")
+                       FAIL_REGULAR_EXPRESSION "Tested: 0 " SKIP_REGULAR_EXPRESSION ": needs .*Tested: 0 ")
 endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
