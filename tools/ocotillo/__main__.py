@@ -1,0 +1,103 @@
+"""The command ocotillo-plot."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from . import SnapshotError, __version__, load, load_history, load_series
+from .images import Image, holds_images, projection_image, slice_image
+from .plot import Colours, history_figure, image_figure, profile_figure, save_animation
+from .snapshot import Snapshot
+
+SNAPSHOT = "a snapshot, or a run's outdir for its last one"
+COMMANDS = {
+    "profile": ("fields along a line, with the exact solution of a Riemann problem", SNAPSHOT),
+    "slice": ("a field in a plane", f"{SNAPSHOT}; or a slice file"),
+    "projection": ("a field along the line of sight", f"{SNAPSHOT}; or a projection file"),
+    "history": ("columns of history.csv against time", "the file, or a run's outdir"),
+    "animation": ("a slice, a projection or in 1D a profile, for each snapshot", "a run's outdir"),
+}
+
+
+def parse(arguments: list[str] | None) -> Namespace:
+    parser = ArgumentParser(prog="ocotillo-plot", description="Draws the output of a run.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, (purpose, source) in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=f"Draws {purpose}.")
+        command.add_argument("path", type=Path, help=source)
+        output = f"{name}.gif" if name == "animation" else f"{name}.png"
+        command.add_argument("-o", "--output", type=Path, default=output, help=f"default: {output}")
+        command.add_argument("-f", "--field", action="append", default=[], help="what to draw; curves take several")
+        command.add_argument("--log", action="store_true", help="use a logarithmic scale")
+        if name != "history":
+            command.add_argument("--axis", choices=list("xyz"), help="of the profile (x), or the line of sight (z)")
+        if name in ("slice", "animation"):
+            command.add_argument("--at", type=float, help="where the plane cuts the axis; default: the middle")
+        if name in ("slice", "projection", "animation"):
+            command.add_argument("--limits", type=float, nargs=2, default=(None, None), metavar=("LOW", "HIGH"))
+            command.add_argument("--colours", "--cmap", metavar="MAP", help="one of Matplotlib's colour maps")
+        if name == "animation":
+            command.add_argument("--project", action="store_true", help="draw projections instead of slices")
+            command.add_argument(
+                "--kind",
+                default="",
+                choices=["_slice", "_proj", "_rot_proj", ".float32"],
+                help="read these files of the run instead of its full snapshots",
+            )
+    return parser.parse_args(arguments)
+
+
+def profile(snapshot: Snapshot, options: Namespace) -> Figure:
+    return profile_figure(snapshot, options.field, "xyz".index(options.axis or "x"), options.log)
+
+
+def image(snapshot: Snapshot, options: Namespace, project: bool) -> Image:
+    has_density = "density" in snapshot.fields or holds_images(snapshot)
+    name, *others = options.field or ["density" if has_density else snapshot.fields[0]]
+    if others:
+        raise SnapshotError("an image shows one field")
+    axis = "xyz".index(options.axis or "z")
+    return projection_image(snapshot, name, axis) if project else slice_image(snapshot, name, axis, options.at)
+
+
+def colours(options: Namespace) -> Colours:
+    return Colours(options.log, options.limits[0], options.limits[1], options.colours)
+
+
+def animate(options: Namespace) -> None:
+    series = load_series(options.path, options.kind)
+    if series[0].dimensions == 1:
+        save_animation(lambda index: profile(series[index], options), len(series), options.output)
+        return
+    images = [image(snapshot, options, options.project or options.kind.endswith("proj")) for snapshot in series]
+    scale = colours(options).fitted(images)
+    save_animation(lambda index: image_figure(images[index], scale), len(images), options.output)
+
+
+def draw(options: Namespace) -> Figure:
+    if options.command == "history":
+        return history_figure(load_history(options.path), options.field, options.log)
+    if options.command == "profile":
+        return profile(load(options.path), options)
+    return image_figure(image(load(options.path), options, options.command == "projection"), colours(options))
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = parse(arguments)
+    try:
+        if options.command == "animation":
+            animate(options)
+        else:
+            draw(options).savefig(options.output, dpi=130)
+    except (SnapshotError, OSError, ValueError) as error:
+        print(f"ocotillo-plot: {error}", file=sys.stderr)
+        return 1
+    print(f"Wrote {options.output}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,89 @@
+"""The fields that follow from the stored ones. All are in code units but for the temperature, in kelvin."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from .parts import Array, SnapshotError
+
+PROTON_MASS = 1.672622e-24  # g
+BOLTZMANN = 1.380658e-16  # erg/K
+DEFAULT_MU = 0.6
+
+
+class Cells:
+    """The fields in some cells. `read` gets each of the `stored` ones when it is first needed, and once."""
+
+    def __init__(self, stored: list[str], attributes: dict[str, Any], read: Callable[[str], Array]) -> None:
+        self.stored = stored
+        self.attributes = attributes
+        self.read = cache(read)
+
+    def __getitem__(self, name: str) -> Array:
+        if name in self.stored:
+            return self.read(name)
+        derived = derivations(self.stored)
+        if name not in derived:
+            raise SnapshotError(f"there is no field '{name}'; there are: {', '.join([*self.stored, *derived])}")
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return derived[name](self)
+
+    def attribute(self, name: str) -> Any:
+        if name not in self.attributes:
+            raise SnapshotError(f"the snapshot has no attribute '{name}'")
+        return self.attributes[name]
+
+    def square(self, vector: str) -> Array:
+        return self[f"{vector}_x"] ** 2 + self[f"{vector}_y"] ** 2 + self[f"{vector}_z"] ** 2
+
+
+Derivation = Callable[[Cells], Array]
+
+
+def _thermal_energy(cells: Cells) -> Array:
+    if "GasEnergy" in cells.stored:
+        return cells["GasEnergy"]
+    rest = cells["Energy"] - cells["kinetic_energy"]
+    return rest - cells["magnetic_pressure"] if "magnetic_x" in cells.stored else rest
+
+
+def _temperature(cells: Cells) -> Array:
+    mu = cells.attributes.get("mu", DEFAULT_MU)
+    kelvins = float(mu * PROTON_MASS * cells.attribute("velocity_unit") ** 2 / BOLTZMANN)
+    return kelvins * cells["pressure"] / cells["density"]
+
+
+def _per_mass(name: str) -> Derivation:
+    return lambda cells: cells[name] / cells["density"]
+
+
+GAS: dict[str, Derivation] = {
+    **{f"velocity_{axis}": _per_mass(f"momentum_{axis}") for axis in "xyz"},
+    "speed": lambda cells: np.sqrt(cells.square("velocity")),
+    "kinetic_energy": lambda cells: cells["density"] * cells.square("velocity") / 2,
+    "thermal_energy": _thermal_energy,
+    "pressure": lambda cells: float(cells.attribute("gamma") - 1) * cells["thermal_energy"],
+    "temperature": _temperature,
+    "sound_speed": lambda cells: np.sqrt(float(cells.attribute("gamma")) * cells["pressure"] / cells["density"]),
+    "mach_number": lambda cells: cells["speed"] / cells["sound_speed"],
+}
+
+MAGNETIC: dict[str, Derivation] = {
+    "magnetic_strength": lambda cells: np.sqrt(cells.square("magnetic")),
+    "magnetic_pressure": lambda cells: cells.square("magnetic") / 2,
+    "plasma_beta": lambda cells: cells["pressure"] / cells["magnetic_pressure"],
+}
+
+
+def is_scalar(name: str) -> bool:
+    """Whether a field that a fluid's snapshot stores is a passive scalar, which a problem may name freely."""
+    return name not in ("density", "Energy", "GasEnergy") and not name.startswith(("momentum_", "magnetic_"))
+
+
+def derivations(stored: list[str]) -> dict[str, Derivation]:
+    if not {"density", "momentum_x", "momentum_y", "momentum_z", "Energy"} <= set(stored):
+        return {}
+    fractions = {f"{name}_fraction": _per_mass(name) for name in stored if is_scalar(name)}
+    return GAS | (MAGNETIC if "magnetic_x" in stored else {}) | fractions

@@ -1,0 +1,119 @@
+"""The files of one snapshot, read one at a time.
+
+The virtual datasets of N.h5 are not used: HDF5 fills in silently for a part that it cannot open.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+FORMAT_VERSION = 1
+
+Array = NDArray[np.float64]
+Box = tuple[range, ...]  # a run of indices along x, y and z
+
+
+class SnapshotError(Exception):
+    """A file is missing or damaged, or does not hold what was asked for."""
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[h5py.File]:
+    if not path.is_file():
+        raise SnapshotError(f"'{path}' is missing")
+    try:
+        with h5py.File(path, "r") as file:
+            yield file
+    except (OSError, KeyError) as error:
+        raise SnapshotError(f"'{path}' is damaged, or is not a snapshot: {error}") from error
+
+
+def attributes_of(file: h5py.File) -> dict[str, Any]:
+    """The root attributes, with an array of one element as that element and a longer one as a tuple."""
+    result = {}
+    for name, stored in file.attrs.items():
+        values = [v.decode(errors="replace") if isinstance(v, bytes) else v for v in np.ravel(stored).tolist()]
+        result[name] = values[0] if len(values) == 1 else tuple(values)
+    return result
+
+
+@dataclass(frozen=True)
+class Part:
+    path: Path
+    cells: Box
+
+
+class Parts:
+    """Opens Ocotillo's N.h5, a self-contained file, or the files N.h5.R that Cholla leaves with no N.h5."""
+
+    def __init__(self, path: Path) -> None:
+        first = Path(f"{path}.0")
+        joined = path.exists() or not first.exists()
+        with opened(path if joined else first) as file:
+            self.attributes = attributes_of(file)
+        if self.attributes.get("format_version", 0) > FORMAT_VERSION:
+            raise SnapshotError(f"'{path}' has format {self.attributes['format_version']}: upgrade this package")
+        if not joined and "format_version" in self.attributes:
+            raise SnapshotError(f"'{path}' is missing: the snapshot was not finished")
+        if "dims" not in self.attributes:
+            raise SnapshotError(f"'{path}' is not a snapshot: it has no attribute 'dims'")
+        self.dims: tuple[int, ...] = self.attributes["dims"]
+
+        split = self.attributes.get("parts" if joined else "nprocs")
+        if joined and split is None:
+            self.parts = [Part(path, tuple(range(n) for n in self.dims))]
+        else:
+            self.parts = [self._inspect(Path(f"{path}.{rank}")) for rank in range(prod(split or ()))]
+        if sum(prod(map(len, part.cells)) for part in self.parts) != prod(self.dims):
+            raise SnapshotError(f"the parts of '{path}' do not cover its grid")
+        with opened(self.parts[0].path) as file:
+            self.names = [name for name, item in file.items() if isinstance(item, h5py.Dataset)]
+
+    def _inspect(self, path: Path) -> Part:
+        with opened(path) as file:
+            own = attributes_of(file)
+        for name in ("run_id", "write_id", "dims", "t"):
+            if own.get(name) != self.attributes.get(name):
+                raise SnapshotError(f"'{path}' belongs to another run or snapshot: its {name} differs")
+        offset, size = own.get("offset", (0, 0, 0)), own.get("dims_local", self.dims)
+        return Part(path, tuple(range(start, start + n) for start, n in zip(offset, size, strict=True)))
+
+    def _faces_axis(self, name: str) -> int | None:
+        axis = {"magnetic_x": 0, "magnetic_y": 1, "magnetic_z": 2}.get(name)
+        return axis if axis is not None and self.dims[axis] > 1 else None
+
+    def read(self, name: str, cells: Box) -> Array:
+        """A 3D array of a stored field. One that lies on faces is averaged to the centres."""
+        axis = self._faces_axis(name)
+        values = self._gather(name, _with_last_face(cells, axis))
+        return values if axis is None else (np.delete(values, -1, axis) + np.delete(values, 0, axis)) / 2
+
+    def _gather(self, name: str, box: Box) -> Array:
+        result = np.empty([len(along) for along in box])
+        for part in self.parts:
+            held = _with_last_face(part.cells, self._faces_axis(name))
+            shared = [range(max(a.start, b.start), min(a.stop, b.stop)) for a, b in zip(held, box, strict=True)]
+            if not all(shared):
+                continue
+            with opened(part.path) as file:
+                dataset = file[name]
+                if dataset.shape + (1,) * (3 - dataset.ndim) != tuple(map(len, held)):
+                    raise SnapshotError(f"'{part.path}': {name} has the shape {dataset.shape}, which does not fit")
+                values = dataset[_within(shared, held)[: dataset.ndim]]
+            result[_within(shared, box)] = values.reshape([len(along) for along in shared])
+        return result
+
+
+def _with_last_face(cells: Box, axis: int | None) -> Box:
+    return tuple(range(along.start, along.stop + (a == axis)) for a, along in enumerate(cells))
+
+
+def _within(inner: list[range], outer: Box) -> tuple[slice, ...]:
+    return tuple(slice(a.start - b.start, a.stop - b.start) for a, b in zip(inner, outer, strict=True))

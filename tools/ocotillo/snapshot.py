@@ -1,0 +1,113 @@
+"""A snapshot, and a run's series of them."""
+
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .fields import Cells, derivations
+from .parts import Array, Box, Parts, SnapshotError
+from .yt_dataset import make_dataset
+
+Index = int | slice
+SLAB_CELLS = 1 << 22  # how many a projection holds at once
+
+
+class Snapshot:
+    """Fields at cell centres, magnetic ones too, indexed as [x, y, z] with as many axes as the run had.
+
+    `snapshot["pressure"]` is a whole field, and `snapshot["pressure", :, :, 8]` reads one plane and no more.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._parts = Parts(path)
+        self.attributes = self._parts.attributes
+        self.time: float = self.attributes.get("t", 0.0)
+        self.dims = self._parts.dims
+        self.dimensions = 3 if self.dims[2] > 1 else 2 if self.dims[1] > 1 else 1
+        self.lower: tuple[float, ...] = self.attributes.get("bounds", (0.0, 0.0, 0.0))
+        self.length: tuple[float, ...] = self.attributes.get("domain", self.dims)
+        self.fields = [*self._parts.names, *derivations(self._parts.names)]
+
+    def __repr__(self) -> str:
+        return f"<Snapshot '{self.path}': {' x '.join(map(str, self.dims[: self.dimensions]))} at t = {self.time:g}>"
+
+    @property
+    def configuration(self) -> dict[str, str]:
+        """The run's keys, with their values as an input file would give them."""
+        return dict(re.findall(r"^(\S+) = (.*)$", self.attributes.get("configuration", ""), re.MULTILINE))
+
+    def edges(self, axis: int) -> Array:
+        return np.linspace(self.lower[axis], self.lower[axis] + self.length[axis], self.dims[axis] + 1)
+
+    def centres(self, axis: int) -> Array:
+        edges = self.edges(axis)
+        return (edges[:-1] + edges[1:]) / 2
+
+    def _cells(self, box: Box) -> Cells:
+        return Cells(self._parts.names, self.attributes, lambda name: self._parts.read(name, box))
+
+    def __getitem__(self, key: str | tuple[Any, ...]) -> Array:
+        name, *given = (key,) if isinstance(key, str) else key
+        if len(given) > 3:
+            raise IndexError(f"{len(given)} indices for three axes")
+        indices: list[Index] = given + [slice(None) if a < self.dimensions else 0 for a in range(len(given), 3)]
+        box = []
+        kept: list[Index] = []
+        for index, n in zip(indices, self.dims, strict=True):
+            chosen = range(n)[index]
+            if isinstance(chosen, range):
+                box.append(range(min(chosen, default=0), max(chosen, default=-1) + 1))
+                kept.append(slice(None, None, chosen.step))
+            else:
+                box.append(range(chosen, chosen + 1))
+                kept.append(0)
+        return self._cells(tuple(box))[name][tuple(kept)]
+
+    def project(self, name: str, axis: int = 2, weight: str | None = None) -> Array:
+        """The integral of a field along an axis, or with `weight` its weighted mean. Reads slab by slab."""
+        nx, ny, nz = self.dims
+        sums = np.zeros([2] + [n for a, n in enumerate(self.dims) if a != axis])
+        thickness = max(1, SLAB_CELLS // (ny * nz))
+        for start in range(0, nx, thickness):
+            cells = self._cells((range(start, min(nx, start + thickness)), range(ny), range(nz)))
+            rows = slice(None) if axis == 0 else slice(start, start + thickness)
+            sums[0, rows] += (cells[name] * cells[weight] if weight else cells[name]).sum(axis)
+            sums[1, rows] += cells[weight].sum(axis) if weight else 0
+        result: Array = sums[0] / sums[1] if weight else sums[0] * self.length[axis] / self.dims[axis]
+        return result
+
+    def to_yt(self) -> Any:
+        """A yt dataset with physical units, the gas's own pressure and centred B. It reads blocks as it needs them."""
+        return make_dataset(self)
+
+
+def _series_paths(folder: Path, kind: str) -> list[Path]:
+    """Finds N/N.h5 or N.h5. Cholla leaves only their parts, and so does a run cut off while writing."""
+    pattern = re.compile(rf"(\d+){re.escape(kind)}\.h5")
+    for suffix in ("", ".0"):
+        found = [path.with_name(path.name.removesuffix(suffix)) for path in _children(folder, f"*.h5{suffix}")]
+        numbered = {int(match[1]): path for path in found if (match := pattern.fullmatch(path.name))}
+        if numbered:
+            return [numbered[number] for number in sorted(numbered)]
+    raise SnapshotError(f"there are no snapshots in '{folder}'")
+
+
+def _children(folder: Path, pattern: str) -> list[Path]:
+    return [*folder.glob(pattern), *folder.glob(f"[0-9]*/{pattern}")]
+
+
+def load(path: str | PathLike[str]) -> Snapshot:
+    """Opens N.h5, one of its parts, or the last snapshot in a folder. Refuses a missing or foreign part by name."""
+    path = Path(path).absolute()
+    if path.is_dir():
+        return Snapshot(_series_paths(path, "")[-1])
+    return Snapshot(path.with_name(re.sub(r"\.h5\.\d+$", ".h5", path.name)))
+
+
+def load_series(folder: str | PathLike[str], kind: str = "") -> list[Snapshot]:
+    """Opens each snapshot in a run's `outdir`, in order; or each file of a `kind` such as ".float32" or "_slice"."""
+    return [Snapshot(path) for path in _series_paths(Path(folder).absolute(), kind)]

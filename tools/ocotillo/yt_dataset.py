@@ -1,0 +1,71 @@
+"""Handing a snapshot to yt, whose own reader for these files has no magnetic field and counts its energy as heat."""
+
+from __future__ import annotations
+
+from itertools import pairwise, product
+from math import pi, sqrt
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .fields import DEFAULT_MU
+from .parts import Array
+
+if TYPE_CHECKING:
+    from .snapshot import Snapshot
+
+BLOCK = 128  # the most cells along a side of one of yt's grids
+
+DENSITY = "code_mass/code_length**3"
+ENERGY_DENSITY = "code_mass/(code_length*code_time**2)"
+
+# yt's name for a field: ours, and its unit.
+GAS_FIELDS = {
+    "density": ("density", DENSITY),
+    "pressure": ("pressure", ENERGY_DENSITY),
+    "temperature": ("temperature", "K"),
+    "total_energy_density": ("Energy", ENERGY_DENSITY),
+    **{f"velocity_{axis}": (f"velocity_{axis}", "code_velocity") for axis in "xyz"},
+    **{f"magnetic_field_{axis}": (f"magnetic_{axis}", "code_magnetic") for axis in "xyz"},
+}
+
+
+def make_dataset(snapshot: Snapshot) -> Any:
+    import yt
+
+    known = {ours for ours, _ in GAS_FIELDS.values()}
+    fields = {name: field for name, field in GAS_FIELDS.items() if field[0] in snapshot.fields}
+    if "pressure" in snapshot.fields:
+        fields |= {name: (name, "dimensionless") for name in snapshot.fields if name.endswith("_fraction")}
+    else:
+        fields |= {name: (name, "dimensionless") for name in snapshot.fields if name not in known}
+
+    def grid(block: tuple[tuple[int, int], ...]) -> dict[str, Any]:
+        def read(_grid: Any, field: tuple[str, str]) -> Array:
+            return snapshot[(fields[field[1]][0], *(slice(*along) for along in block))]
+
+        return {
+            "left_edge": [snapshot.edges(axis)[start] for axis, (start, _) in enumerate(block)],
+            "right_edge": [snapshot.edges(axis)[stop] for axis, (_, stop) in enumerate(block)],
+            "dimensions": [stop - start for start, stop in block],
+            "level": 0,
+            **{name: (read, unit) for name, (_, unit) in fields.items()},
+        }
+
+    length, mass, time = (snapshot.attributes.get(f"{name}_unit", 1.0) for name in ("length", "mass", "time"))
+    dataset = yt.load_amr_grids(
+        [grid(block) for block in product(*(pairwise([*range(0, n, BLOCK), n]) for n in snapshot.dims))],
+        snapshot.dims,
+        bbox=np.array([snapshot.edges(axis)[[0, -1]] for axis in range(3)]),
+        sim_time=snapshot.time,
+        length_unit=(length, "cm"),
+        mass_unit=(mass, "g"),
+        time_unit=(time, "s"),
+        velocity_unit=(length / time, "cm/s"),
+        magnetic_unit=(sqrt(4 * pi * mass / length) / time, "gauss"),  # the code's magnetic pressure is B^2 / 2
+        periodicity=tuple(bool(flag) for flag in snapshot.attributes.get("periodicity", (0, 0, 0))),
+        dataset_name=snapshot.path.name,
+    )
+    dataset.gamma = snapshot.attributes.get("gamma", dataset.gamma)
+    dataset.mu = snapshot.attributes.get("mu", DEFAULT_MU)
+    return dataset
