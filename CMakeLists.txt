@@ -59,6 +59,7 @@ add_library(ocotillo_internal STATIC)
 target_link_libraries(ocotillo_internal PUBLIC ocotillo_objects)
 
 include(cmake/embed.cmake)
+include(cmake/kernels.cmake)
 
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(ocotillo_program ${program_sources})

@@ -1,0 +1,82 @@
+// What all the Riemann solvers share. States face the axis that the flux is along.
+#pragma once
+#include "kernels/physics/state.h"
+
+/// Whatever the gas carries has the flux left * f + right * g, where f and g are its amounts per mass on the two sides.
+typedef struct {
+  real left, right;
+} Weights;
+
+typedef struct {
+  State f;
+  Weights weights;
+} Flux;
+
+/// One side of a Riemann problem.
+typedef struct {
+  State w;
+  real thermal; ///< what the total energy leaves for heat, which need not match the pressure
+  real c;       ///< the sound speed; hydro only
+  real weight;  ///< in proportion to the root of density; hydro only
+} Side;
+
+/// Facing z, x and y are transverse.
+FN real speed_squared(State w) { return mad(w.v[VN], w.v[VN], w.v[VT1] * w.v[VT1] + w.v[VT2] * w.v[VT2]); }
+
+FN real transverse_field_squared(State w) { return dot(w.v[BT1], w.v[BT1], w.v[BT2], w.v[BT2]); }
+
+FN real magnetic_pressure(State w) { return mad(splat(0.5), transverse_field_squared(w), w.v[BN] / 2 * w.v[BN]); }
+
+FN real total_energy(State w, real thermal) {
+  return mad(w.v[RHO] / 2, speed_squared(w), MHD ? thermal + magnetic_pressure(w) : thermal);
+}
+
+/// The pressure of primitives whose total energy leaves `thermal`.
+FN real face_pressure(Gas gas, State w, real thermal) {
+  if (DUAL) thermal = pick(is_resolved(thermal, total_energy(w, thermal)), thermal, w.v[RHO] * w.v[GE]);
+  return floored(gas.less_one * thermal);
+}
+
+FN Weights upwind_weights(mask from_left, real mass_flux) {
+  const Weights weights = {pick(from_left, mass_flux, splat(0)), pick(from_left, splat(0), mass_flux)};
+  return weights;
+}
+
+FN real carried(Weights weights, real left, real right) { return weights.left * left + weights.right * right; }
+
+/// The conserved variables of a side, as its flux counts them.
+FN State side_content(Side s) {
+  State u = s.w;
+  EACH_AXIS(axis) u.v[VX + axis] *= s.w.v[RHO];
+  u.v[E] = total_energy(s.w, s.thermal);
+  return u;
+}
+
+/// The flux of one side alone.
+FN State side_flux(Side s) {
+  const State w = s.w, u = side_content(s);
+  const real p = MHD ? w.v[P] + magnetic_pressure(w) : w.v[P];
+  State f = u;
+  EACH(q) f.v[q] *= w.v[VN];
+  f.v[VN] += p;
+  f.v[E] = mad(p, w.v[VN], f.v[E]);
+  if (MHD) {
+    f.v[E] = mad(-w.v[BN], dot3(&w.v[VX], &w.v[BX]), f.v[E]);
+    EACH_AXIS(axis) {
+      f.v[VX + axis] = mad(-w.v[BN], w.v[BX + axis], f.v[VX + axis]);
+      f.v[BX + axis] -= w.v[BN] * w.v[VX + axis];
+    }
+  }
+  return f;
+}
+
+/// The flux of Harten, Lax & van Leer (1983), between waves of the speeds `sl` and `sr`.
+FN Flux hll(Side l, Side r, real sl, real sr) {
+  sl = lesser(sl, splat(0));
+  sr = greater(sr, splat(0));
+  const real inv_width = inv(sr - sl), a = sr * inv_width, b = sl * inv_width;
+  const State ul = side_content(l), ur = side_content(r), fl = side_flux(l), fr = side_flux(r);
+  Flux flux = {fl, {a * mad(-sl, ul.v[RHO], fl.v[RHO]), -b * mad(-sr, ur.v[RHO], fr.v[RHO])}};
+  EACH(q) flux.f.v[q] = a * mad(-sl, ul.v[q], fl.v[q]) - b * mad(-sr, ur.v[q], fr.v[q]);
+  return flux;
+}

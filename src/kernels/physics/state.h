@@ -1,0 +1,166 @@
+// The state of one cell: ideal gas, with magnetic pressure B^2 / 2.
+//
+// Exchanging x and y must only exchange the results, bit for bit. Two terms that trade places under that exchange are
+// therefore added to each other first, and never by a mad, which rounds only one of them.
+#pragma once
+#include "kernels/physics/lanes.h"
+#include "kernels/step.h"
+
+#define TINY (SINGLE ? 1e-20 : 1e-100)        // a pressure that stands for none
+#define TINY_SQUARE (SINGLE ? 1e-36 : 1e-200) // keeps a root's argument above zero
+#define DUAL_ENERGY_SHARE 1e-3                // of the total, below which the thermal energy is not taken from it
+
+enum { X, Y, Z };
+
+// Primitives are density, velocity, pressure, B, and the thermal energy per mass. Conserved states and fluxes hold
+// momentum in place of velocity, total energy in place of pressure, and the thermal energy per volume. A variant
+// without B or GE has room for them, which the compiler drops.
+enum { RHO, VX, VY, VZ, P, BX, BY, BZ, E = P, GE = BX + 3 * MHD, NVAR = GE + DUAL };
+enum { VN = VX, VT1, VT2, BN = BX, BT1, BT2 }; // after facing(): normal and transverse
+#define EACH(q) UNROLL for (int q = 0; q < NVAR; q++)
+#define EACH_AXIS(axis) UNROLL for (int axis = X; axis <= Z; axis++)
+
+typedef struct {
+  real v[NVAR > BZ ? NVAR : BZ + 1];
+} State;
+
+#if SINGLE
+typedef oco_float_constants Gas;
+FN Gas gas_of(const oco_step *step) { return step->floats; }
+#else
+typedef oco_double_constants Gas;
+FN Gas gas_of(const oco_step *step) { return step->doubles; }
+#endif
+
+/// On the GPU this is known when compiling, so that an option costs nothing when it is off.
+FN oco_scheme scheme_of(const oco_step *step) {
+#ifdef SCHEME
+  const oco_scheme scheme = SCHEME;
+  return scheme;
+#else
+  return step->scheme;
+#endif
+}
+
+FN bool is_magnetic(int q) { return MHD && q >= BX && q <= BZ; }
+
+FN State plus(State a, State b) {
+  EACH(q) a.v[q] += b.v[q];
+  return a;
+}
+
+FN State minus(State a, State b) {
+  EACH(q) a.v[q] -= b.v[q];
+  return a;
+}
+
+FN State pick_state(mask m, State a, State b) {
+  EACH(q) a.v[q] = pick(m, a.v[q], b.v[q]);
+  return a;
+}
+
+FN State uniform_state(scalar x) {
+  State s;
+  UNROLL for (size_t q = 0; q < sizeof s.v / sizeof(real); q++) s.v[q] = splat(x);
+  return s;
+}
+
+/// The variable that takes the place of `q` when x is swapped with `axis`.
+FN int turned(int axis, int q) {
+  const int first = is_magnetic(q) ? BX : VX;
+  return q == first ? first + axis : q == first + axis ? first : q;
+}
+
+/// Swaps x with `axis`, so a second call undoes the first. Free when `axis` is a constant.
+FN State facing(int axis, State s) {
+  State t = s;
+  EACH(q) t.v[q] = s.v[turned(axis, q)];
+  return t;
+}
+
+/// a b + c d
+FN real dot(real a, real b, real c, real d) { return mad(a, b, c * d); }
+
+/// The scalar product of the vectors that start at `a` and `b`.
+FN real dot3(const real *a, const real *b) { return mad(a[Z], b[Z], a[X] * b[X] + a[Y] * b[Y]); }
+
+FN real floored(real p) { return greater(splat(TINY), p); }
+
+/// Twice the kinetic and magnetic energy, from a momentum and the primitives.
+FN real twice_ordered_energy(const real *momentum, State w) {
+  const real kinetic = dot3(momentum, &w.v[VX]);
+  return MHD ? kinetic + dot3(&w.v[BX], &w.v[BX]) : kinetic;
+}
+
+/// Turns all but the energy of a conserved state into primitives.
+FN State per_mass(State u) {
+  const real volume = quotient(splat(1), u.v[RHO]);
+  EACH_AXIS(axis) u.v[VX + axis] *= volume;
+  if (DUAL) u.v[GE] *= volume;
+  return u;
+}
+
+/// What the total energy leaves for heat. Here and below, B must be centred.
+FN real thermal_energy(State u) { return mad(splat(-0.5), twice_ordered_energy(&u.v[VX], per_mass(u)), u.v[E]); }
+
+/// Whether so much of a `total` energy is `thermal` that it can be trusted (Bryan et al. 2014).
+FN mask is_resolved(real thermal, real total) { return thermal > splat(DUAL_ENERGY_SHARE) * magnitude(total); }
+
+/// The pressure is not floored.
+FN State primitive(Gas gas, State u) {
+  State w = per_mass(u);
+  const real thermal = thermal_energy(u);
+  w.v[P] = gas.less_one * (DUAL ? pick(is_resolved(thermal, u.v[E]), thermal, u.v[GE]) : thermal);
+  return w;
+}
+
+/// With dual energy, both energies come from the pressure.
+FN State conserved(Gas gas, State w) {
+  State u = w;
+  const real thermal = w.v[P] * gas.inv_less_one;
+  EACH_AXIS(axis) u.v[VX + axis] *= w.v[RHO];
+  u.v[E] = mad(splat(0.5), twice_ordered_energy(&u.v[VX], w), thermal);
+  if (DUAL) u.v[GE] = thermal;
+  return u;
+}
+
+/// Makes the two energies of a conserved state agree, by the one that is trusted.
+FN State synchronised(State u) {
+  if (!DUAL) return u;
+  const real thermal = thermal_energy(u);
+  const mask resolved = is_resolved(thermal, u.v[E]);
+  u.v[E] = pick(resolved, u.v[E], mad(splat(0.5), twice_ordered_energy(&u.v[VX], per_mass(u)), u.v[GE]));
+  u.v[GE] = pick(resolved, thermal, u.v[GE]);
+  return u;
+}
+
+/// Whether a conserved state is finite, with positive density and pressure.
+FN mask is_sound(Gas gas, State u) {
+  const real p = primitive(gas, u).v[P], all = DUAL ? u.v[RHO] + p + thermal_energy(u) : u.v[RHO] + p;
+  return (u.v[RHO] > 0) & (p > 0) & (all < splat(INFINITY));
+}
+
+/// Density times the squared fast speed, from the gas pressure, the magnetic one, and the squared transverse field.
+FN real fast_pressure(Gas gas, real p, real magnetic, real across) {
+  const real stiffness = gas.gamma * p, gap = mad(splat(0.5), stiffness, -magnetic);
+  return mad(splat(0.5), stiffness, magnetic) + root(mad(gap, gap, mad(stiffness, across, splat(TINY_SQUARE))));
+}
+
+/// The largest signal speed over cell size, along the first `dimensions` axes, of a sound conserved state.
+FN real crossing_rate(Gas gas, int dimensions, State u) {
+  const State w = per_mass(u);
+  const real volume = quotient(splat(1), u.v[RHO]), heat = gas.less_one * thermal_energy(u);
+  const real p = DUAL ? floored(heat) : heat;
+  real rate = splat(0);
+  EACH_AXIS(axis) {
+    if (axis >= dimensions) break;
+    real stiffness = gas.gamma * p;
+    if (MHD) {
+      const State t = facing(axis, w);
+      stiffness = fast_pressure(gas, p, dot3(&w.v[BX], &w.v[BX]) / 2, t.v[BT1] * t.v[BT1] + t.v[BT2] * t.v[BT2]);
+    }
+    const real along = (magnitude(w.v[VX + axis]) + root(stiffness * volume)) * gas.inv_spacing[axis];
+    rate = axis == X ? along : greater(rate, along);
+  }
+  return rate;
+}

@@ -1,0 +1,94 @@
+// The end of a stage for one cell, once the fluxes through its faces are known.
+#pragma once
+#include "kernels/physics/flux.h"
+#include "kernels/physics/sources.h"
+
+FN State add_inflows(Gas gas, int axis, State so_far, State lower, State upper) {
+  EACH(q) so_far.v[q] = add_inflow(gas, axis, so_far.v[q], lower.v[q] - upper.v[q]);
+  return so_far;
+}
+
+/// What a stage's cell says about the next step. The rate is 0 where it is unsound.
+typedef struct {
+  real rate;
+  mask failed;
+  real rho;
+} Outcome;
+
+/// Writes a cell's gas: its primitives to `half`, or its conserved state to `next`. `inflow` is what enters through
+/// the faces, and `field` is the new centred B.
+FN Outcome finish_gas(const oco_step *step, Stage stage, Site site, State old, State inflow, Vector field) {
+  const oco_scheme scheme = scheme_of(step);
+  const Gas gas = gas_of(step);
+  State u = old;
+  EACH(q) u.v[q] = is_magnetic(q) ? field.v[q - BX] : mad(splat(stage.h), inflow.v[q], old.v[q]);
+  if (DUAL) u.v[GE] += compression_work(step, stage, site.at);
+  if (scheme.gravity) u = with_gravity(stage, acceleration(step, stage, site), old, u);
+
+  Outcome outcome = {splat(0), splat(0) > 0, u.v[RHO]};
+  if (stage.second) {
+    u = synchronised(u);
+    store_gas(step, step->next, site, u);
+    outcome.failed = is_not(is_sound(gas, u));
+    outcome.rate = pick(outcome.failed, splat(0), crossing_rate(gas, scheme.dimensions, u));
+  } else {
+    // The corrector needs a positive state to work from. If its result is unsound, repair follows.
+    const mask massive = u.v[RHO] > 0;
+    if (any(is_not(massive))) u = pick_state(massive, u, load_cell(step, step->old, site.at));
+    State w = primitive(gas, u);
+    w.v[P] = floored(w.v[P]);
+    store_gas(step, step->half, site, w);
+    outcome.rho = w.v[RHO];
+  }
+  return outcome;
+}
+
+/// The rises of a scalar's fraction at the half step, across the cell at `p`.
+FN Rises scalar_rises(oco_reconstruction kind, const scalar *p, int64_t stride) {
+  Means m;
+  UNROLL for (int n = -CENTRE; n <= CENTRE; n++) m.q[CENTRE + n] =
+      load(n * n > oco_reach(kind) * oco_reach(kind) ? p : p + n * stride);
+  return profile(kind, m);
+}
+
+/// The flux of scalar `n` through a cell's lower face: at second order from `half`, or at first from `old`.
+FN real scalar_flux(const oco_step *step, oco_reconstruction kind, bool second, int axis, int64_t at, Weights weights,
+                    int n) {
+  const int64_t s = stride_along(step, axis);
+  if (!second) {
+    const scalar *rho = variable(step, step->old, RHO) + at, *p = variable(step, step->old, NVAR + n) + at;
+    return carried(weights, quotient(load(p - s), load(rho - s)), quotient(load(p), load(rho)));
+  }
+  const scalar *p = variable(step, step->half, NVAR + n) + at;
+  return carried(weights, load(p - s) + scalar_rises(kind, p - s, s).upper, load(p) - scalar_rises(kind, p, s).lower);
+}
+
+/// Writes scalar `n` of a cell whose new density is `rho`: its fraction to `half`, or its density to `next`.
+FN void finish_scalar(const oco_step *step, Stage stage, Site site, int n, real inflow, real rho) {
+  const real s = mad(splat(stage.h), inflow, load(variable(step, step->old, NVAR + n) + site.at));
+  store_variable(step, stage.second ? step->next : step->half, site, NVAR + n, stage.second ? s : quotient(s, rho));
+}
+
+/// A cell's faces, lower and upper along each axis, as its scalars see them.
+typedef struct {
+  Weights weights[3][2];
+  bool second[3][2]; ///< the order of each flux
+} Faces;
+
+/// Writes all scalars of a cell. It solves each face again, so that any number of them fit in registers.
+FN void finish_scalars(const oco_step *step, Stage stage, Site site, Faces faces, real rho) {
+  const oco_scheme scheme = scheme_of(step);
+  for (int n = 0; n < scheme.scalars; n++) {
+    real inflow = splat(0);
+    EACH_AXIS(axis) {
+      if (axis >= scheme.dimensions) break;
+      real flux[2];
+      UNROLL for (int upper = 0; upper < 2; upper++) {
+        flux[upper] = scalar_flux(step, scheme.reconstruction, faces.second[axis][upper], axis,
+                                  site.at + upper * stride_along(step, axis), faces.weights[axis][upper], n);
+      }
+      inflow = add_inflow(gas_of(step), axis, inflow, flux[0] - flux[1]);
+    }
+    finish_scalar(step, stage, site, n, inflow, rho);
+  }
+}
