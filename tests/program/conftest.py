@@ -1,7 +1,6 @@
 """Fixtures for the tests that drive the built program: $OCOTILLO_PROGRAM, or else build/bin/ocotillo."""
 
 import ctypes
-import importlib
 import os
 import subprocess
 from pathlib import Path
@@ -122,9 +121,3 @@ def gpu():
 def backend(request):
     """Runs the test once for each backend; pass it on as `backend=backend`."""
     return request.getfixturevalue("gpu") if request.param == "gpu" else "cpu"
-
-
-@pytest.fixture(scope="session")
-def optional_module():
-    """Imports a module such as yt. Without it the test skips, or fails if $CI is set."""
-    return importlib.import_module if os.environ.get("CI") else pytest.importorskip

@@ -76,7 +76,7 @@ def draw_profile(axes: Axes, snapshot: Snapshot, name: str, axis: int = 0) -> No
     """Along the line through the middle of the grid, with the exact solution if the run is a Riemann problem."""
     indices: list[Index] = [slice(None) if a == axis else index_at(snapshot, a, None) for a in range(3)]
     axes.plot(snapshot.centres(axis), snapshot[(name, *indices)], ".-", markersize=3, linewidth=0.5, label="Ocotillo")
-    x = np.linspace(*snapshot.edges(0)[[0, -1]], 2001)
+    x = snapshot.lower[0] + snapshot.length[0] * np.linspace(0, 1, 2001)
     exact = exact_solution(snapshot, x) if axis == 0 else {}
     if name in exact:
         axes.plot(x, exact[name], "k", linewidth=0.8, zorder=1, label="exact")

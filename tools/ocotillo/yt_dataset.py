@@ -33,12 +33,11 @@ GAS_FIELDS = {
 def make_dataset(snapshot: Snapshot) -> Any:
     import yt
 
-    known = {ours for ours, _ in GAS_FIELDS.values()}
-    fields = {name: field for name, field in GAS_FIELDS.items() if field[0] in snapshot.fields}
     if "pressure" in snapshot.fields:
+        fields = {name: field for name, field in GAS_FIELDS.items() if field[0] in snapshot.fields}
         fields |= {name: (name, "dimensionless") for name in snapshot.fields if name.endswith("_fraction")}
-    else:
-        fields |= {name: (name, "dimensionless") for name in snapshot.fields if name not in known}
+    else:  # not a fluid's
+        fields = {name: GAS_FIELDS.get(name, (name, "dimensionless")) for name in snapshot.fields}
 
     def grid(block: tuple[tuple[int, int], ...]) -> dict[str, Any]:
         def read(_grid: Any, field: tuple[str, str]) -> Array:
@@ -68,4 +67,7 @@ def make_dataset(snapshot: Snapshot) -> Any:
     )
     dataset.gamma = snapshot.attributes.get("gamma", dataset.gamma)
     dataset.mu = snapshot.attributes.get("mu", DEFAULT_MU)
+    for _, name in dataset.field_list:
+        if ("gas", name) not in dataset.field_info:
+            dataset.field_info.alias(("gas", name), ("stream", name))
     return dataset
