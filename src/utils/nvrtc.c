@@ -23,13 +23,8 @@ static struct {
 static int major, minor;
 static oco_error failure;
 
-static const char *const options[] = {"--std=c++17",
-                                      "--device-as-default-execution-space",
-                                      "--fmad=false",
-                                      "--no-source-include",
-                                      "-Drestrict=__restrict__",
-                                      "-D_Bool=bool",
-                                      "-D_Static_assert=static_assert"};
+static const char *const options[] = {"--std=c++17", "--device-as-default-execution-space", "--fmad=false",
+                                      "--no-source-include", "--pre-include=utils/dialect.cuh"};
 static const char *const system_headers[] = {"float.h",  "limits.h", "math.h",  "stdbool.h",
                                              "stddef.h", "stdint.h", "stdlib.h"};
 enum { OPTIONS = sizeof options / sizeof *options, SYSTEM_HEADERS = sizeof system_headers / sizeof *system_headers };
