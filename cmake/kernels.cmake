@@ -21,6 +21,13 @@ function(add_kernel_variants name)
   endforeach()
 endfunction()
 
+foreach(simd IN LISTS OCOTILLO_SIMD)
+  add_kernel_variants(${simd} SOURCES src/kernels/cpu/sweep.c DEFINITIONS INSTRUCTION_SET="${simd}"
+                      OPTIONS ${flags_${simd}})
+  set_property(SOURCE src/kernels/cpu/sweeps.c APPEND PROPERTY COMPILE_DEFINITIONS OCO_HAS_${simd})
+endforeach()
+target_sources(ocotillo_objects PRIVATE src/kernels/cpu/sweeps.c src/kernels/gpu/sweeps.c)
+
 file(GLOB pass_sources CONFIGURE_DEPENDS src/kernels/passes/*.c)
 if(pass_sources)
   add_kernel_variants(passes SOURCES ${pass_sources} DEFINITIONS ONE_LANE)

@@ -76,11 +76,11 @@ FN real ieee_root(real x) {
 #endif
 
 #if VECTOR_BYTES == 64
-FN bool any(mask m) { return _mm512_test_epi32_mask((__m512i)m, (__m512i)m) != 0; }
+FN bool anywhere(mask m) { return _mm512_test_epi32_mask((__m512i)m, (__m512i)m) != 0; }
 #elif VECTOR_BYTES == 32
-FN bool any(mask m) { return X86(movemask)((real)m) != 0; }
+FN bool anywhere(mask m) { return X86(movemask)((real)m) != 0; }
 #else
-FN bool any(mask m) { return (((lane_bits)m)[0] | ((lane_bits)m)[1]) != 0; }
+FN bool anywhere(mask m) { return (((lane_bits)m)[0] | ((lane_bits)m)[1]) != 0; }
 #endif
 
 FN real smaller(real a, real b) { return lesser(magnitude(a), magnitude(b)); }

@@ -34,7 +34,7 @@ FN scalar lane(real x, int l) { return (&x)[l]; }
 FN real with_lane(real x, int l, scalar value) { return l == 0 ? value : x; }
 
 FN mask is_not(mask m) { return !m; }
-FN bool any(mask m) { return m; }
+FN bool anywhere(mask m) { return m; }
 FN real pick(mask m, real a, real b) { return m ? a : b; }
 FN real mad(real a, real b, real c) { return MATH(fma)(a, b, c); }
 FN real lesser(real a, real b) { return a < b ? a : b; }

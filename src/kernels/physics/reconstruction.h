@@ -60,7 +60,7 @@ FN Edges reconstruct(oco_reconstruction kind, Gas gas, Line line) {
   e.lower = minus(w, rises.lower);
   e.upper = plus(w, rises.upper);
   const mask warm = w.v[P] > splat(TINY), lower = warm & is_positive(e.lower), upper = warm & is_positive(e.upper);
-  if (any(is_not(lower & upper))) {
+  if (anywhere(is_not(lower & upper))) {
     e.lower = pick_state(lower, e.lower, w);
     e.upper = pick_state(upper, e.upper, w);
   }

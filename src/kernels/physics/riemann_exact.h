@@ -37,7 +37,7 @@ FN real star_pressure(Gas gas, Side l, Side r) {
   real p = pick(rarefied < least, rarefied, greater(least, (gl * pl + gr * pr - parting) / (gl + gr)));
 
   mask moving = p > 0;
-  for (int n = 0; n < 30 && any(moving); n++) {
+  for (int n = 0; n < 30 && anywhere(moving); n++) {
     const Wave a = wave_to(gas, l, p), b = wave_to(gas, r, p);
     const real next = greater(lowest, p - (a.slowing + b.slowing + parting) / (a.slope + b.slope));
     const mask far = magnitude(next - p) > splat(SINGLE ? 1e-4 : 1e-8) * p; // the error is the square of this

@@ -89,7 +89,7 @@ FN Flux roe(Gas gas, Side l, Side r) {
   flux.weights = upwind_weights(flux.f.v[RHO] >= 0, flux.f.v[RHO]);
 
   const mask holds = all_left | all_right | (is_admissible(inner_left) & is_admissible(inner_right));
-  if (any(is_not(holds))) {
+  if (anywhere(is_not(holds))) {
     const Flux sturdy = hll(l, r, leftmost_speed(m, l), rightmost_speed(m, r));
     flux.f = pick_state(holds, flux.f, sturdy.f);
     flux.weights.left = pick(holds, flux.weights.left, sturdy.weights.left);

@@ -34,7 +34,7 @@ FN Outcome finish_gas(const oco_step *step, Stage stage, Site site, State old, S
   } else {
     // The corrector needs a positive state to work from. If its result is unsound, repair follows.
     const mask massive = u.v[RHO] > 0;
-    if (any(is_not(massive))) u = pick_state(massive, u, load_cell(step, step->old, site.at));
+    if (anywhere(is_not(massive))) u = pick_state(massive, u, load_cell(step, step->old, site.at));
     State w = primitive(gas, u);
     w.v[P] = floored(w.v[P]);
     store_gas(step, step->half, site, w);

@@ -1,0 +1,94 @@
+// Rows of edges and fluxes on the CPU. Each loop is short, so that the processor can overlap its iterations, and is
+// built for each scheme but only once for all axes.
+#pragma once
+#include "kernels/cpu/rings.h"
+#include "kernels/physics/riemann.h"
+#include "kernels/physics/update.h"
+
+/// Faces or cells that follow each other along x, and the axis along which they are solved.
+typedef struct {
+  const oco_step *step;
+  int axis;
+  int64_t at;
+  int count;
+} Row;
+
+static void side_row(Row row, scalar *restrict sides) {
+  const oco_step step = *row.step; // a copy, which no store can change
+  EACH_VECTOR(i, row.count) {
+    const Side s = cell_side(gas_of(&step), load_cell(&step, step.old, row.at + i));
+    store_state(sides + i, X, s.w);
+    if (MHD || DUAL) store(sides + i + SIDE_THERMAL * PITCH, s.thermal);
+    if (!MHD) {
+      store(sides + i + SIDE_C * PITCH, s.c);
+      store(sides + i + SIDE_WEIGHT * PITCH, s.weight);
+    }
+  }
+}
+
+FN Side load_side(const scalar *p, int axis) {
+  const Side s = {load_state(p, axis), MHD || DUAL ? load(p + SIDE_THERMAL * PITCH) : splat(0),
+                  MHD ? splat(0) : load(p + SIDE_C * PITCH), MHD ? splat(0) : load(p + SIDE_WEIGHT * PITCH)};
+  return s;
+}
+
+FN void edge_row_by(oco_reconstruction kind, Row row, scalar *restrict lower, scalar *restrict upper) {
+  const oco_step step = *row.step;
+  EACH_VECTOR(i, row.count) {
+    const Edges e = reconstruct(kind, gas_of(&step), load_line(&step, kind, row.axis, row.at + i));
+    store_state(lower + i, X, e.lower);
+    store_state(upper + i, X, e.upper);
+  }
+}
+
+static void edge_row(Row row, scalar *restrict lower, scalar *restrict upper) {
+  switch (row.step->scheme.reconstruction) {
+  case OCO_PCM: edge_row_by(OCO_PCM, row, lower, upper); break;
+  case OCO_PLMP: edge_row_by(OCO_PLMP, row, lower, upper); break;
+  case OCO_PLMC: edge_row_by(OCO_PLMC, row, lower, upper); break;
+  case OCO_PPMP: edge_row_by(OCO_PPMP, row, lower, upper); break;
+  case OCO_PPMC: edge_row_by(OCO_PPMC, row, lower, upper); break;
+  }
+}
+
+FN void flux_row_by(oco_riemann kind, bool second, Row row, const scalar *left, const scalar *right,
+                    scalar *restrict fluxes) {
+  const oco_step step = *row.step;
+  const Gas gas = gas_of(&step);
+  EACH_VECTOR(i, row.count) {
+    const real bn = load_face(&step, second ? step.half : step.old, row.at + i, row.axis);
+    const Flux flux = second ? edge_flux(kind, gas, load_state(left + i, X), load_state(right + i, X), bn)
+                             : cell_flux(kind, gas, load_side(left + i, row.axis), load_side(right + i, row.axis), bn);
+    store_state(fluxes + i, row.axis, flux.f);
+    if (step.scheme.scalars) {
+      store(fluxes + i + FLUX_WEIGHTS * PITCH, flux.weights.left);
+      store(fluxes + i + (FLUX_WEIGHTS + 1) * PITCH, flux.weights.right);
+    }
+  }
+}
+
+static void scalar_flux_rows(bool second, Row row, scalar *restrict fluxes) {
+  const oco_step step = *row.step;
+  for (int n = 0; n < step.scheme.scalars; n++)
+    EACH_VECTOR(i, row.count) {
+      const Weights weights = {load(fluxes + i + FLUX_WEIGHTS * PITCH), load(fluxes + i + (FLUX_WEIGHTS + 1) * PITCH)};
+      store(fluxes + i + (FLUX_SCALARS + n) * PITCH,
+            scalar_flux(&step, step.scheme.reconstruction, second, row.axis, row.at + i, weights, n));
+    }
+}
+
+/// `left` and `right` are edges in the corrector, and sides in the predictor.
+static void flux_row(bool second, Row row, const scalar *left, const scalar *right, scalar *restrict fluxes) {
+  const oco_riemann kind = row.step->scheme.riemann, usual = MHD ? OCO_HLLD : OCO_HLLC;
+  if (kind == usual && second)
+    flux_row_by(usual, true, row, left, right, fluxes);
+  else if (kind == usual)
+    flux_row_by(usual, false, row, left, right, fluxes);
+  else if (MHD || kind == OCO_HLL)
+    flux_row_by(OCO_HLL, second, row, left, right, fluxes);
+  else if (kind == OCO_ROE)
+    flux_row_by(OCO_ROE, second, row, left, right, fluxes);
+  else
+    flux_row_by(OCO_EXACT, second, row, left, right, fluxes);
+  if (row.step->scheme.scalars) scalar_flux_rows(second, row, fluxes);
+}

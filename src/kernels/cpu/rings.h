@@ -1,0 +1,84 @@
+// The scratch rows of a CPU sweep.
+//
+// A sweep makes one pass for each row of its tile and of the rim around it, y fastest. What a pass works out goes into
+// a ring of rows, which holds it for as many passes as will need it.
+#pragma once
+#include "kernels/cpu/sweep.h"
+#include "kernels/physics/flux.h"
+#include "kernels/physics/mesh.h"
+
+// A row has a vector of room before the tile's first cell, and its last vector may run on past the rim.
+enum { PITCH = (OCO_TILE_X + LANES - 1) / LANES * LANES + 2 * LANES };
+
+// Where the values of a row lie, in units of PITCH. All kinds of row start with a State.
+enum { SIDE_THERMAL = NVAR, SIDE_C = SIDE_THERMAL + (MHD || DUAL), SIDE_WEIGHT, SIDE_VALUES = SIDE_C + 2 * !MHD };
+enum { FLUX_WEIGHTS = NVAR, FLUX_SCALARS = FLUX_WEIGHTS + 2 };
+
+typedef struct {
+  scalar *rows;
+  unsigned depth, row_size;
+} Ring;
+
+typedef struct {
+  int lag[3];           ///< how many passes earlier the row before this one along an axis came
+  Ring sides;           ///< the predictor's: a cell's Side serves all its faces
+  Ring lower, upper[3]; ///< the corrector's: edges, facing their axis
+  Ring fluxes[3];       ///< through the lower faces, turned back
+  Ring cell_emfs, edge_emfs;
+  size_t size; ///< of them all, in scalars
+} Rings;
+
+/// A place in the rings: a pass, and a cell counted from the tile's first.
+typedef struct {
+  unsigned pass;
+  int cell;
+} Spot;
+
+FN Spot moved(const Rings *rings, Spot spot, int axis, int cells) {
+  const Spot to = {spot.pass + cells * rings->lag[axis], spot.cell + (axis == X ? cells : 0)};
+  return to;
+}
+
+FN scalar *in_ring(Ring ring, Spot spot) {
+  return ring.rows + spot.pass % ring.depth * ring.row_size + LANES + spot.cell;
+}
+
+FN Ring take_ring(Rings *rings, scalar *scratch, int depth, int values) {
+  const Ring ring = {scratch ? scratch + rings->size : NULL, depth, values * PITCH};
+  rings->size += (size_t)ring.depth * ring.row_size;
+  return ring;
+}
+
+/// For a tile of `rows` along y. With no `scratch`, only the size is of use.
+static inline Rings lay_out_rings(oco_scheme scheme, bool second, int rows, scalar *scratch) {
+  Rings r = {.lag = {0, scheme.dimensions > Y, scheme.dimensions > Z ? rows + 2 : 0}};
+  const int deep = r.lag[Y] + r.lag[Z] + 1;
+  if (second)
+    r.lower = take_ring(&r, scratch, 1, NVAR);
+  else
+    r.sides = take_ring(&r, scratch, deep, SIDE_VALUES);
+  for (int axis = X; axis < scheme.dimensions; axis++) {
+    if (second) r.upper[axis] = take_ring(&r, scratch, r.lag[axis] + 1, NVAR);
+    r.fluxes[axis] = take_ring(&r, scratch, deep, scheme.scalars ? FLUX_SCALARS + scheme.scalars : NVAR);
+  }
+  if (MHD) {
+    r.cell_emfs = take_ring(&r, scratch, deep, 3);
+    r.edge_emfs = take_ring(&r, scratch, deep, 3);
+  }
+  return r;
+}
+
+/// Visits `count` cells, and whatever follows them in the last vector. Only scratch rows may be written whole.
+#define EACH_VECTOR(i, count) for (int i = 0; i < (count); i += LANES)
+
+/// Reads a state, and turns it to face `axis`.
+FN State load_state(const scalar *p, int axis) {
+  State s = uniform_state(0);
+  EACH(q) s.v[q] = load(p + turned(axis, q) * PITCH);
+  return s;
+}
+
+/// Writes a state that faces `axis`, turned back.
+FN void store_state(scalar *p, int axis, State s) {
+  EACH(q) store(p + turned(axis, q) * PITCH, s.v[q]);
+}

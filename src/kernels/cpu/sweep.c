@@ -1,0 +1,163 @@
+// A thread marches through its tile row by row. Each pass solves the lower faces of one row, which completes the row
+// that lies one step back along y and z.
+#include "kernels/cpu/emf_rows.h"
+#include <string.h>
+
+typedef struct {
+  const oco_step *step;
+  Stage stage;
+  oco_box box, tile;
+  int width; ///< of the tile, along x
+  Rings rings;
+  real rate;
+  mask failed;
+} Sweep;
+
+static bool in_tile(const Sweep *sweep, Site row, int axis) {
+  return row.index[axis] >= sweep->tile.lo[axis] && row.index[axis] < sweep->tile.hi[axis];
+}
+
+/// Whether the lower faces of a row along `axis` bound the tile's cells.
+static bool has_face(const Sweep *sweep, Site row, int axis) { return row.index[axis] >= sweep->tile.lo[axis]; }
+
+/// The lower faces along `axis`. The electric fields need those of the rim too.
+static void solve_faces(Sweep *sweep, int axis, Spot spot, Site row) {
+  if (!MHD && ((axis != Y && !in_tile(sweep, row, Y)) || (axis != Z && !in_tile(sweep, row, Z)))) return;
+  const Rings *rings = &sweep->rings;
+  const int rim = MHD || axis == X;
+  Row cells = {sweep->step, axis, row.at - rim, sweep->width + 2 * rim};
+  spot.cell = -rim;
+  if (sweep->stage.second) edge_row(cells, in_ring(rings->lower, spot), in_ring(rings->upper[axis], spot));
+  if (!has_face(sweep, row, axis)) return;
+
+  if (axis == X) {
+    spot.cell++;
+    cells.at++;
+    cells.count--;
+  }
+  const bool second = sweep->stage.second;
+  flux_row(second, cells, in_ring(second ? rings->upper[axis] : rings->sides, moved(rings, spot, axis, -1)),
+           in_ring(second ? rings->lower : rings->sides, spot), in_ring(rings->fluxes[axis], spot));
+}
+
+static void solve_edges(Sweep *sweep, Spot spot, Site row) {
+  const Row cells = {sweep->step, X, row.at - 1, sweep->width + 2};
+  cell_emf_row(sweep->stage.second, cells, in_ring(sweep->rings.cell_emfs, spot) - 1);
+  EACH_AXIS(axis) {
+    if (has_face(sweep, row, next_axis(axis, 1)) && has_face(sweep, row, next_axis(axis, 2)))
+      edge_emf_row(sweep->step, &sweep->rings, axis, spot, row, sweep->width + 1);
+  }
+}
+
+/// Writes the new field through the faces of a row of cells, and gives their centred field.
+static void finish_field(const Sweep *sweep, Spot spot, Site row, scalar centred[3][PITCH]) {
+  const oco_step *step = sweep->step;
+  EACH_AXIS(axis) {
+    scalar lower[PITCH], upper[PITCH], *out = (scalar *)(sweep->stage.second ? step->next : step->half);
+    const int64_t stride = stride_along(step, axis);
+    induce_row(step, &sweep->rings, sweep->stage, axis, spot, row.at, sweep->width, lower);
+    induce_row(step, &sweep->rings, sweep->stage, axis, moved(&sweep->rings, spot, axis, 1), row.at + stride,
+               sweep->width, upper);
+    EACH_VECTOR(i, sweep->width) store(centred[axis] + i, (load(lower + i) + load(upper + i)) / 2);
+    out += (BX + axis) * step->variable_stride + row.at;
+    memcpy(out, lower, sweep->width * sizeof(scalar));
+    if (row.index[axis] + (axis == X ? sweep->width : 1) == sweep->box.hi[axis])
+      memcpy(out + stride, upper, sweep->width * sizeof(scalar));
+  }
+}
+
+FN mask first_lanes(int count) {
+  real number = splat(0);
+  UNROLL for (int l = 0; l < LANES; l++) number = with_lane(number, l, (scalar)l);
+  return number < (scalar)count;
+}
+
+/// Asks for what the passes to come will miss in the cache: one row on, or the next plane's share of this row.
+FN void prefetch_ahead(const oco_step *step, Stage stage, int64_t at) {
+  const int64_t row = stride_along(step, Y), plane = stride_along(step, Z);
+  const int ahead = stage.second ? 1 + oco_reach(step->scheme.reconstruction) : 1;
+  EACH(q) {
+    __builtin_prefetch(variable(step, stage.second ? step->half : step->old, q) + at + 2 * row + ahead * plane, 0, 2);
+    __builtin_prefetch(variable(step, stage.second ? step->next : step->half, q) + at + row, 0, 2);
+    if (stage.second) __builtin_prefetch(variable(step, step->old, q) + at + row, 0, 2);
+  }
+}
+
+static void finish_row(Sweep *sweep, Spot spot, Site row) {
+  const oco_step step = *sweep->step;
+  const Stage stage = sweep->stage;
+  const Gas gas = gas_of(&step);
+  const int dimensions = step.scheme.dimensions, width = sweep->width;
+  _Alignas(real) scalar centred[3][PITCH];
+  if (MHD) finish_field(sweep, spot, row, centred);
+  const scalar *lower[3] = {NULL}, *upper[3] = {NULL};
+  for (int axis = X; axis == X || axis < dimensions; axis++) {
+    lower[axis] = in_ring(sweep->rings.fluxes[axis], spot);
+    upper[axis] = in_ring(sweep->rings.fluxes[axis], moved(&sweep->rings, spot, axis, 1));
+  }
+  EACH_VECTOR(i, width) {
+    const Site site = {{row.index[X] + i, row.index[Y], row.index[Z]}, row.at + i, width - i};
+    State inflow = uniform_state(0);
+    Vector field;
+    EACH_AXIS(axis) {
+      if (lower[axis])
+        inflow = add_inflows(gas, axis, inflow, load_state(lower[axis] + i, X), load_state(upper[axis] + i, X));
+      field.v[axis] = MHD ? load(centred[axis] + i) : splat(0);
+    }
+    const Outcome outcome = finish_gas(&step, stage, site, load_cell(&step, step.old, site.at), inflow, field);
+    if (stage.second) {
+      const mask counts = first_lanes(site.count);
+      sweep->rate = greater(sweep->rate, pick(counts, outcome.rate, splat(0)));
+      sweep->failed |= counts & outcome.failed;
+    }
+    for (int n = 0; n < step.scheme.scalars; n++) {
+      const int slot = (FLUX_SCALARS + n) * PITCH + i;
+      real sum = splat(0);
+      EACH_AXIS(axis)
+        if (lower[axis]) sum = add_inflow(gas, axis, sum, load(lower[axis] + slot) - load(upper[axis] + slot));
+      finish_scalar(&step, stage, site, n, sum, outcome.rho);
+    }
+    prefetch_ahead(&step, stage, site.at);
+  }
+}
+
+static void take_pass(Sweep *sweep, Spot spot, Site row) {
+  const int dimensions = sweep->step->scheme.dimensions;
+  if (!sweep->stage.second && (MHD || in_tile(sweep, row, Y) || in_tile(sweep, row, Z)))
+    side_row((Row){sweep->step, X, row.at - 1, sweep->width + 2}, in_ring(sweep->rings.sides, spot) - 1);
+  for (int axis = X; axis < dimensions; axis++) solve_faces(sweep, axis, spot, row);
+  if (MHD) solve_edges(sweep, spot, row);
+
+  const Site behind =
+      site_at(sweep->step, row.index[X], row.index[Y] - (dimensions > Y), row.index[Z] - (dimensions > Z));
+  if (in_tile(sweep, behind, Y) && in_tile(sweep, behind, Z))
+    finish_row(sweep, moved(&sweep->rings, moved(&sweep->rings, spot, Y, -1), Z, -1), behind);
+}
+
+static oco_verdict run(const oco_step *step, bool second, oco_box box, oco_box tile, void *scratch) {
+  Sweep sweep = {.step = step,
+                 .stage = stage_of(step, second),
+                 .box = box,
+                 .tile = tile,
+                 .width = (int)oco_box_extent(tile, X),
+                 .rings = lay_out_rings(step->scheme, second, (int)oco_box_extent(tile, Y), scratch)};
+  const oco_box rows = oco_box_grow(tile, step->scheme.dimensions, 1);
+  Spot spot = {0, 0};
+  for (int64_t k = rows.lo[Z]; k < rows.hi[Z]; k++)
+    for (int64_t j = rows.lo[Y]; j < rows.hi[Y]; j++, spot.pass++)
+      take_pass(&sweep, spot, site_at(step, tile.lo[X], j, k));
+
+  oco_verdict verdict = {0, anywhere(sweep.failed)};
+  for (int l = 0; l < LANES; l++) verdict.rate = fmax(verdict.rate, lane(sweep.rate, l));
+  return verdict;
+}
+
+static size_t scratch_bytes(oco_scheme scheme) {
+  const size_t first = lay_out_rings(scheme, false, OCO_TILE_Y, NULL).size;
+  const size_t second = lay_out_rings(scheme, true, OCO_TILE_Y, NULL).size;
+  return ((first > second ? first : second) + PITCH) * sizeof(scalar);
+}
+
+#define NAMED(variant) PASTED(variant)
+#define PASTED(variant) oco_##variant
+const oco_cpu_sweep NAMED(VARIANT) = {INSTRUCTION_SET, scratch_bytes, run};

@@ -1,0 +1,98 @@
+#include "kernels/cpu/sweeps.h"
+#include <math.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The eight variants of one instruction set, by the bits SINGLE, MHD and DUAL.
+#define VARIANTS(prefix, set)                                                                                          \
+  prefix oco_##set##_000, prefix oco_##set##_001, prefix oco_##set##_010, prefix oco_##set##_011,                      \
+      prefix oco_##set##_100, prefix oco_##set##_101, prefix oco_##set##_110, prefix oco_##set##_111
+extern const oco_cpu_sweep VARIANTS(, avx512), VARIANTS(, avx2), VARIANTS(, portable);
+
+static const char *const set_names[] = {"avx512", "avx2", "portable"};
+enum { SETS = sizeof set_names / sizeof *set_names };
+
+/// NULL if the set was not built, or the processor lacks it.
+static const oco_cpu_sweep *sweep_in(int set, int variant) {
+#ifdef OCO_HAS_avx512
+  if (set == 0 && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+    return (const oco_cpu_sweep *[]){VARIANTS(&, avx512)}[variant];
+#endif
+#ifdef OCO_HAS_avx2
+  if (set == 1 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return (const oco_cpu_sweep *[]){VARIANTS(&, avx2)}[variant];
+#endif
+#ifdef OCO_HAS_portable
+  if (set == 2) return (const oco_cpu_sweep *[]){VARIANTS(&, portable)}[variant];
+#endif
+  return NULL;
+}
+
+oco_status oco_cpu_sweeps_start(oco_cpu_sweeps *sweeps, oco_scheme scheme, oco_error *err) {
+  const char *widest = getenv("OCOTILLO_SIMD");
+  int set = 0;
+  while (widest && set < SETS && strcmp(widest, set_names[set]) != 0) set++;
+  if (set == SETS) return oco_fail(err, OCO_ERR_INPUT, "OCOTILLO_SIMD is '%s', not avx512, avx2 or portable", widest);
+  *sweeps = (oco_cpu_sweeps){.threads = omp_get_max_threads()};
+  for (; set < SETS && !sweeps->sweep; set++)
+    sweeps->sweep = sweep_in(set, 4 * scheme.single + 2 * scheme.mhd + scheme.dual_energy);
+  if (!sweeps->sweep)
+    return oco_fail(err, OCO_ERR_INPUT, "this build has no CPU kernels that this processor and OCOTILLO_SIMD allow");
+
+  enum { PAGE = 4096 };
+  sweeps->scratch_bytes = (sweeps->sweep->scratch_bytes(scheme) / PAGE + 1) * PAGE;
+  sweeps->scratch = aligned_alloc(PAGE, sweeps->threads * sweeps->scratch_bytes);
+  if (!sweeps->scratch) return oco_fail(err, OCO_ERR_MEMORY, "no memory for the scratch rows of the CPU kernels");
+#pragma omp parallel for num_threads(sweeps->threads)
+  for (int t = 0; t < sweeps->threads; t++)
+    memset(sweeps->scratch + t * sweeps->scratch_bytes, 0, sweeps->scratch_bytes);
+  return OCO_OK;
+}
+
+void oco_cpu_sweeps_end(oco_cpu_sweeps *sweeps) { free(sweeps->scratch); }
+
+static int64_t parts(int64_t extent, int64_t largest) { return (extent + largest - 1) / largest; }
+
+/// How many tiles cover `box` along each axis. The last axis is cut only as far as the threads need, since each cut
+/// costs a layer of faces.
+static oco_box tiling(oco_box box, int dimensions, int threads) {
+  enum { TILES_PER_THREAD = 8, THINNEST = 16 };
+  oco_box tiles = oco_box_of(parts(oco_box_extent(box, 0), OCO_TILE_X),
+                             dimensions == 3 ? parts(oco_box_extent(box, 1), OCO_TILE_Y) : 1, 1);
+  if (dimensions > 1 && threads > 1) {
+    const int64_t wanted = parts(TILES_PER_THREAD * threads, oco_box_count(tiles));
+    const int64_t most = parts(oco_box_extent(box, dimensions - 1), THINNEST);
+    tiles.hi[dimensions - 1] = wanted < most ? wanted : most;
+  }
+  return tiles;
+}
+
+static oco_box tile_of(oco_box box, oco_box tiles, int64_t number) {
+  const oco_index at = oco_box_unflatten(tiles, number);
+  const int64_t place[3] = {at.i, at.j, at.k};
+  oco_box tile;
+  for (int axis = 0; axis < 3; axis++) {
+    tile.lo[axis] = box.lo[axis] + oco_box_extent(box, axis) * place[axis] / tiles.hi[axis];
+    tile.hi[axis] = box.lo[axis] + oco_box_extent(box, axis) * (place[axis] + 1) / tiles.hi[axis];
+  }
+  return tile;
+}
+
+void oco_cpu_sweeps_run(const oco_cpu_sweeps *sweeps, const oco_step *step, bool second, oco_box box) {
+  if (step->tick->halted) return;
+  const oco_box tiles = tiling(box, step->scheme.dimensions, sweeps->threads);
+  const int64_t count = oco_box_count(tiles);
+  double rate = 0;
+  uint64_t failed = 0;
+#pragma omp parallel for num_threads(sweeps->threads) schedule(dynamic) reduction(max : rate) reduction(+ : failed) if (oco_box_count(box) > 2048)
+  for (int64_t n = 0; n < count; n++) {
+    void *scratch = sweeps->scratch + omp_get_thread_num() * sweeps->scratch_bytes;
+    const oco_verdict found = sweeps->sweep->run(step, second, box, tile_of(box, tiles, n), scratch);
+    rate = fmax(rate, found.rate);
+    failed += found.failed;
+  }
+  if (!second) return;
+  step->verdict->rate = fmax(step->verdict->rate, rate);
+  step->verdict->failed += failed;
+}

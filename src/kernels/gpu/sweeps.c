@@ -1,0 +1,78 @@
+#include "kernels/gpu/sweeps.h"
+
+enum { PLAIN_SHARED_BYTES = 48 * 1024, RESERVED_PER_BLOCK = 1024 };
+
+/// The fastest that was found on an H100.
+static oco_tile best_tile(oco_scheme scheme, bool second) {
+  if (scheme.dimensions < 3) return (oco_tile){32, 4, scheme.mhd ? 2 : 4, 0};
+  if (scheme.mhd) return (oco_tile){32, 10, 1, second ? 4 : 0};
+  return (oco_tile){32, 9, 2, second ? 1 : 0};
+}
+
+/// Where the best tile does not fit, it gives up parking, and then rows.
+oco_tile oco_choose_tile(oco_scheme scheme, bool second, oco_gpu_traits gpu) {
+  oco_tile tile = best_tile(scheme, second);
+  const int share = gpu.shared_per_processor / tile.blocks - RESERVED_PER_BLOCK;
+  const int room = scheme.plain ? PLAIN_SHARED_BYTES : share < gpu.shared_per_block ? share : gpu.shared_per_block;
+  while (oco_tile_shared_bytes(scheme, second, tile) > room && (tile.parked || tile.rows > 2)) {
+    if (tile.parked)
+      tile.parked--;
+    else if (scheme.mhd && tile.width == 32)
+      tile.width = 16;
+    else
+      tile.rows -= 32 / tile.width;
+  }
+  return tile;
+}
+
+oco_status oco_gpu_sweep_find(oco_gpu_sweep *sweep, oco_scheme scheme, bool second, oco_module *module,
+                              oco_error *err) {
+  const oco_gpu_traits gpu = oco_gpu_traits_of_device();
+  sweep->tile = oco_choose_tile(scheme, second, gpu);
+  sweep->shared = oco_tile_shared_bytes(scheme, second, sweep->tile);
+  int resident = 0;
+  oco_status status =
+      oco_module_kernel(module, second ? "oco_correct" : "oco_predict", sweep->shared, &sweep->kernel, err);
+  if (status == OCO_OK)
+    status = oco_kernel_residency(sweep->kernel, oco_tile_threads(scheme, sweep->tile), sweep->shared, &resident, err);
+  sweep->capacity = gpu.processors * (resident > 0 ? resident : 1);
+  return status;
+}
+
+static int64_t parts(int64_t extent, int64_t largest) { return (extent + largest - 1) / largest; }
+
+/// Cuts a march of `extent` layers, made by `columns` blocks, so that the last wave of blocks is nearly full. Each cut
+/// costs `extra` layers' work.
+static int layers_per_block(int64_t extent, int64_t columns, int capacity, double extra) {
+  enum { LONGEST = 64, MOST_CUTS = 65535 };
+  const int64_t fewest = parts(extent, MOST_CUTS);
+  int64_t best = fewest;
+  double least = -1;
+  for (int64_t layers = fewest; layers <= LONGEST && layers <= extent; layers++) {
+    const double cost = (double)parts(columns * parts(extent, layers), capacity) * ((double)layers + extra);
+    if (least < 0 || cost < least) {
+      least = cost;
+      best = layers;
+    }
+  }
+  return (int)best;
+}
+
+oco_status oco_gpu_sweep_launch(const oco_gpu_sweep *sweep, const oco_step *step, oco_box box, oco_error *err) {
+  const oco_scheme scheme = step->scheme;
+  const oco_tile tile = sweep->tile;
+  const int64_t length = oco_box_extent(box, 0) + 2,
+                march = scheme.dimensions > 1 ? oco_box_extent(box, scheme.dimensions - 1) : 1;
+  const int64_t columns = scheme.dimensions == 3
+                              ? parts(length * parts(oco_box_extent(box, 1), tile.rows) - 2, tile.width - 2)
+                              : parts(length - 2, (tile.width - 2) * tile.rows);
+  oco_span span = {.layers = layers_per_block(march, columns, sweep->capacity, scheme.mhd ? 2.5 : 1)};
+  for (int axis = 0; axis < 3; axis++) {
+    span.lo[axis] = (int)box.lo[axis];
+    span.hi[axis] = (int)box.hi[axis];
+  }
+  const oco_gpu_shape shape = {.grid = {columns, parts(march, span.layers), 1},
+                               .block = {tile.width, tile.rows + oco_rim_rows(scheme), 1},
+                               .shared = sweep->shared};
+  return oco_gpu_launch(sweep->kernel, shape, (void *[]){(void *)step, &span}, err);
+}

@@ -1,0 +1,50 @@
+// The shape of a sweep's blocks, on which the host and the kernels must agree. No choice changes the result.
+//
+// A thread owns a column of cells and marches along the last axis. Neighbours along x talk by shuffle, so the two end
+// lanes of a row only serve the others. In 3D, neighbours along y talk through shared memory, the mail; in 1D and 2D
+// the rows of a block are independent pieces of one long row.
+#pragma once
+#include "kernels/scheme.h"
+
+typedef struct {
+  int width;  ///< lanes in a row: 16 or 32, so that no row spans two warps
+  int rows;   ///< that update cells
+  int blocks; ///< that must fit one multiprocessor, which limits a thread's registers
+  int parked; ///< how many of the states that a thread carries along its march lie in shared memory
+} oco_tile;
+
+/// The cells of one launch, and how many layers of them a block marches through.
+typedef struct {
+  int lo[3], hi[3], layers;
+} oco_span;
+
+/// Rows that only serve the faces at a tile's two ends along y. In hydro, one does both.
+OCO_INLINE int oco_rim_rows(oco_scheme scheme) { return scheme.dimensions < 3 ? 0 : 1 + scheme.mhd; }
+
+OCO_INLINE int oco_tile_threads(oco_scheme scheme, oco_tile tile) {
+  return tile.width * (tile.rows + oco_rim_rows(scheme));
+}
+
+/// How many numbers a cell offers to a face.
+OCO_INLINE int oco_offer_values(oco_scheme scheme, bool second) {
+  const int edge = 5 + 2 * scheme.mhd + scheme.dual_energy;
+  return second ? edge : scheme.mhd ? edge + 1 : edge + 2 + scheme.dual_energy;
+}
+
+/// How many a face gives back to the gas.
+OCO_INLINE int oco_flux_values(oco_scheme scheme) { return 5 + scheme.dual_energy + 2 * (scheme.scalars > 0); }
+
+/// With MHD a row also sends up two cell fields and two rims, and sends down two edge fields and its new By.
+OCO_INLINE int oco_mail_values(oco_scheme scheme, bool second) {
+  return scheme.dimensions < 3 ? 0 : oco_offer_values(scheme, second) + oco_flux_values(scheme) + 11 * scheme.mhd;
+}
+
+/// The first parked state is an offer, and the rest are fluxes.
+OCO_INLINE int oco_parked_values(oco_scheme scheme, bool second, int parked) {
+  return parked ? oco_offer_values(scheme, second) + (parked - 1) * oco_flux_values(scheme) : 0;
+}
+
+OCO_INLINE int oco_tile_shared_bytes(oco_scheme scheme, bool second, oco_tile tile) {
+  const int values = oco_mail_values(scheme, second) + oco_parked_values(scheme, second, tile.parked);
+  return values * oco_tile_threads(scheme, tile) * (scheme.single ? 4 : 8);
+}

@@ -1,0 +1,84 @@
+#include "kernels/sweeps.h"
+#include "kernels/cpu/sweeps.h"
+#include "kernels/gpu/sweeps.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+struct oco_sweeps {
+  const char *name;
+  oco_cpu_sweeps cpu;
+  oco_gpu_sweep gpu[2]; ///< the predictor and the corrector; no kernels on the CPU
+};
+
+void oco_step_set_constants(oco_step *step, double gamma) {
+  oco_double_constants *d = &step->doubles;
+  oco_float_constants *f = &step->floats;
+  f->gamma = (float)(d->gamma = gamma);
+  f->less_one = (float)(d->less_one = gamma - 1);
+  f->inv_less_one = (float)(d->inv_less_one = 1 / (gamma - 1));
+  for (int axis = 0; axis < 3; axis++) {
+    const bool active = axis < step->scheme.dimensions;
+    f->inv_spacing[axis] = (float)(d->inv_spacing[axis] = active ? 1 / step->mesh.spacing[axis] : 0);
+    f->aspect[axis] = (float)(d->aspect[axis] = active ? step->mesh.spacing[0] / step->mesh.spacing[axis] : 0);
+  }
+}
+
+char *oco_scheme_defines(oco_scheme s) {
+  char *text;
+  return asprintf(&text,
+                  "#define SINGLE %d\n#define MHD %d\n#define DUAL %d\n#define DIMENSIONS %d\n#define EXACT_MATH %d\n"
+                  "#define SCHEME {%d, (oco_reconstruction)%d, (oco_riemann)%d, %d, %d, %d, %d, %d, %d, %d, %d}\n",
+                  s.single, s.mhd, s.dual_energy, s.dimensions, s.exact_math, s.dimensions, s.reconstruction, s.riemann,
+                  s.single, s.exact_math, s.mhd, s.dual_energy, s.scalars, s.gravity, s.gravity_hook, s.plain) < 0
+             ? NULL
+             : text;
+}
+
+char *oco_sweeps_text(oco_scheme scheme, oco_gpu_traits gpu) {
+  const oco_tile p = oco_choose_tile(scheme, false, gpu), c = oco_choose_tile(scheme, true, gpu);
+  char *defines = oco_scheme_defines(scheme), *text = NULL;
+  if (defines && asprintf(&text,
+                          "%s#define PREDICTOR_TILE {%d, %d, %d, %d}\n#define CORRECTOR_TILE {%d, %d, %d, %d}\n"
+                          "#include \"kernels/gpu/sweeps.cuh\"\n",
+                          defines, p.width, p.rows, p.blocks, p.parked, c.width, c.rows, c.blocks, c.parked) < 0)
+    text = NULL;
+  free(defines);
+  return text;
+}
+
+oco_status oco_sweeps_create(oco_scheme scheme, oco_module *module, oco_sweeps **out, oco_error *err) {
+  oco_sweeps *sweeps = *out = calloc(1, sizeof *sweeps);
+  if (!sweeps) return oco_fail(err, OCO_ERR_MEMORY, "no memory for the sweeps");
+  oco_status status = module ? OCO_OK : oco_cpu_sweeps_start(&sweeps->cpu, scheme, err);
+  for (int second = 0; module && second < 2 && status == OCO_OK; second++)
+    status = oco_gpu_sweep_find(&sweeps->gpu[second], scheme, second, module, err);
+  if (status == OCO_OK) {
+    sweeps->name = !module ? sweeps->cpu.sweep->name : scheme.plain ? "plain" : "tuned";
+  } else {
+    oco_sweeps_destroy(sweeps);
+    *out = NULL;
+  }
+  return status;
+}
+
+void oco_sweeps_destroy(oco_sweeps *sweeps) {
+  if (sweeps) oco_cpu_sweeps_end(&sweeps->cpu);
+  free(sweeps);
+}
+
+const char *oco_sweeps_name(const oco_sweeps *sweeps) { return sweeps->name; }
+
+static oco_status run(const oco_sweeps *sweeps, const oco_step *step, bool second, oco_box box, oco_error *err) {
+  if (oco_box_count(box) == 0) return OCO_OK;
+  if (sweeps->gpu[second].kernel) return oco_gpu_sweep_launch(&sweeps->gpu[second], step, box, err);
+  oco_cpu_sweeps_run(&sweeps->cpu, step, second, box);
+  return OCO_OK;
+}
+
+oco_status oco_sweeps_predict(oco_sweeps *sweeps, const oco_step *step, oco_box box, oco_error *err) {
+  return run(sweeps, step, false, box, err);
+}
+
+oco_status oco_sweeps_correct(oco_sweeps *sweeps, const oco_step *step, oco_box box, oco_error *err) {
+  return run(sweeps, step, true, box, err);
+}
