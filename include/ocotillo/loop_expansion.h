@@ -30,7 +30,7 @@ typedef struct {
   bool unit; ///< all views have a stride of 1 along x
   const oco_frame *frame;
   const oco_operand *operands;
-} oco_row;
+} oco_loop_row;
 
 typedef struct {
   const char *name;
@@ -38,7 +38,7 @@ typedef struct {
   bool checked;
   int count;
   const oco_loop_argument *arguments;
-  void (*run_row)(const oco_row *row);
+  void (*run_row)(const oco_loop_row *row);
   struct oco_loop_kernel *kernels; ///< those compiled so far, which last as long as the process
 } oco_loop;
 
@@ -138,11 +138,14 @@ OCO_API oco_status oco_loop_run(oco_loop *loop, const struct oco_range *range, v
 #define OCO_PASSED_text_(name) (void *)&oco_shared_##name,
 #define OCO_PASSED_end_()
 
+// clang-format off
 #define OCO_DEFINE_LOOP_(name, arguments, ...)                                                                         \
   OCO_FUSED_ void oco_body_##name(const int64_t i OCO_UNUSED_, const int64_t j OCO_UNUSED_,                            \
                                   const int64_t k OCO_UNUSED_,                                                         \
-                                  const oco_site at OCO_UNUSED_ OCO_EACH_(OCO_SEEN_, arguments)){                      \
-      __VA_ARGS__} OCO_FUSED_ void oco_along_##name(const oco_row oco_span, const bool oco_unit OCO_UNUSED_) {         \
+                                  const oco_site at OCO_UNUSED_ OCO_EACH_(OCO_SEEN_, arguments)) {                     \
+    __VA_ARGS__                                                                                                        \
+  }                                                                                                                    \
+  OCO_FUSED_ void oco_along_##name(const oco_loop_row oco_span, const bool oco_unit OCO_UNUSED_) {                     \
     const oco_frame oco_origin = *oco_span.frame;                                                                      \
     const oco_operand *oco_next OCO_UNUSED_ = oco_span.operands;                                                       \
     OCO_EACH_(OCO_HELD_, arguments)                                                                                    \
@@ -151,21 +154,14 @@ OCO_API oco_status oco_loop_run(oco_loop *loop, const struct oco_range *range, v
       oco_body_##name(i, oco_span.j, oco_span.k,                                                                       \
                       oco_frame_site(oco_origin, i, oco_span.j, oco_span.k) OCO_EACH_(OCO_HANDED_, arguments));        \
   }                                                                                                                    \
-  OCO_CLONED_ static void oco_row_##name(const oco_row *oco_span) {                                                    \
-    if (oco_span->unit)                                                                                                \
-      oco_along_##name(*oco_span, true);                                                                               \
-    else                                                                                                               \
-      oco_along_##name(*oco_span, false);                                                                              \
+  OCO_CLONED_ static void oco_row_##name(const oco_loop_row *oco_span) {                                               \
+    if (oco_span->unit) oco_along_##name(*oco_span, true);                                                             \
+    else oco_along_##name(*oco_span, false);                                                                           \
   }                                                                                                                    \
   OCO_UNUSED_ static oco_status name(oco_range oco_where, OCO_EACH_(OCO_TAKEN_, arguments) oco_error *oco_err) {       \
     static const oco_loop_argument oco_list[] = {OCO_EACH_(OCO_LISTED_, arguments)};                                   \
-    static oco_loop oco_this = {#name,                                                                                 \
-                                {#__VA_ARGS__, __FILE__, __LINE__},                                                    \
-                                OCO_IS_CHECKED_,                                                                       \
-                                sizeof oco_list / sizeof *oco_list,                                                    \
-                                oco_list,                                                                              \
-                                oco_row_##name,                                                                        \
-                                NULL};                                                                                 \
+    static oco_loop oco_this = {#name, {#__VA_ARGS__, __FILE__, __LINE__}, OCO_IS_CHECKED_,                            \
+                                sizeof oco_list / sizeof *oco_list, oco_list, oco_row_##name, NULL};                   \
     void *const oco_passed[] = {OCO_EACH_(OCO_PASSED_, arguments)};                                                    \
     return oco_loop_run(&oco_this, &oco_where, oco_passed, oco_err);                                                   \
   }                                                                                                                    \
@@ -174,5 +170,6 @@ OCO_API oco_status oco_loop_run(oco_loop *loop, const struct oco_range *range, v
 #define OCO_DEFINE_SHARED_(name, ...)                                                                                  \
   __VA_ARGS__                                                                                                          \
   OCO_UNUSED_ static const oco_passage oco_shared_##name = {#__VA_ARGS__, __FILE__, __LINE__}
+// clang-format on
 
 // NOLINTEND(bugprone-macro-parentheses)

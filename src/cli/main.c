@@ -7,6 +7,7 @@
 
 static const cli_command *const commands[] = {
     &cli_run, // also what a file name alone asks for
+    &cli_stream,
     NULL,
 };
 

@@ -68,7 +68,7 @@ static void run_rows(const oco_loop_call *call, const oco_operand *operands, red
   const oco_loop *loop = call->loop;
   const oco_box box = call->box;
   const oco_index at = oco_box_unflatten(box, first);
-  oco_row row = {at.i, at.i, at.j, at.k, call->form.unit, &call->frame, operands};
+  oco_loop_row row = {at.i, at.i, at.j, at.k, call->form.unit, &call->frame, operands};
   for (int64_t left = end - first; left > 0; left -= row.end - row.first) {
     row.first = row.end;
     if (row.first == box.hi[0]) {

@@ -44,3 +44,7 @@ typedef struct {
 /// The selected fields in single precision. Unlike the others, it also takes a fluid in 1D or 2D.
 oco_status oco_save_float32(oco_writer *writer, oco_fluid *fluid, oco_product_place place,
                             const oco_float32_options *options, oco_error *err);
+
+/// Submits `output` under the path of a product of this `kind`.
+oco_status oco_submit_product(oco_writer *writer, oco_product_place place, const char *kind, oco_output output,
+                              oco_error *err);

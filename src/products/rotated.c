@@ -1,0 +1,127 @@
+// Projections along any direction. Each cell goes, whole, to the pixel nearest to its centre.
+#include "products/images.h"
+#include <stdio.h>
+
+// clang-format off
+OCO_SHARED(viewing,
+  /// Maps space to an image that is centred on the origin.
+  typedef struct {
+    double gradient[2][3]; ///< pixels for each unit of length
+    double pixels[2];
+  } camera;
+
+  /// The pixel along one axis of the image, which may lie outside it. In a view along an axis of the grid, centres fall
+  /// right between pixels. The small bias sends them all to the lower one, where rounding errors would make stripes.
+  static inline double pixel_of(const camera *view, int axis, double x, double y, double z) {
+    const double *gradient = view->gradient[axis];
+    return ceil(gradient[0] * x + gradient[1] * y + gradient[2] * z + view->pixels[axis] / 2 - (0.5 + 1e-9));
+  }
+);
+// clang-format on
+
+OCO_LOOP(deposit,
+         (OCO_USES(sampling), OCO_USES(viewing), OCO_VALUE(oco_sampler, gas), OCO_VALUE(camera, view),
+          OCO_VALUE(oco_box, window), OCO_SCATTER(double, images)),
+         {
+           const double across = pixel_of(&view, 0, at.x, at.y, at.z), up = pixel_of(&view, 1, at.x, at.y, at.z);
+           if (!(across >= window.lo[0] && across < window.hi[0] && up >= window.lo[1] && up < window.hi[1])) return;
+           const oco_index cell = {i, j, k};
+           for (int image = 0; image < gas.count; image++)
+             oco_atomic_add(&OCO_AT(images, (int64_t)across - window.lo[0], (int64_t)up - window.lo[1], image),
+                            oco_sample(&gas, image, cell) * at.dy);
+         });
+
+static oco_status draw(const oco_subject *subject, const oco_stack *stack, oco_view images, oco_error *err) {
+  return deposit(oco_cells(subject->grid), subject->sampler, *(const camera *)stack->viewpoint, stack->window, images,
+                 err);
+}
+
+/// Turns by delta about z, then by theta about x, then by phi about z; and looks along y.
+static camera camera_of(const oco_rotation_options *options) {
+  const double delta = options->delta * M_PI / 180, theta = options->theta * M_PI / 180,
+               phi = options->phi * M_PI / 180;
+  const double across[3] = {cos(phi) * cos(delta) - sin(phi) * cos(theta) * sin(delta),
+                            -cos(phi) * sin(delta) - sin(phi) * cos(theta) * cos(delta), sin(phi) * sin(theta)};
+  const double up[3] = {sin(theta) * sin(delta), sin(theta) * cos(delta), cos(theta)};
+  camera view = {.pixels = {options->nxr, options->nzr}};
+  for (int axis = 0; axis < 3; axis++) {
+    view.gradient[0][axis] = across[axis] * options->nxr / options->Lx;
+    view.gradient[1][axis] = up[axis] * options->nzr / options->Lz;
+  }
+  return view;
+}
+
+/// The pixels of this rank's part and of half a cell around it, which include all of Cholla's window. A part that is
+/// out of sight gets pixels at the rim, so that no dataset is empty.
+static oco_box window_of(const oco_geometry *geometry, const camera *view) {
+  oco_box window = {{INT64_MAX, INT64_MAX, 0}, {0, 0, 1}};
+  for (int corner = 0; corner < 8; corner++) {
+    double at[3];
+    for (int axis = 0; axis < 3; axis++) {
+      const double index = corner >> axis & 1 ? geometry->part.hi[axis] + 0.5 : geometry->part.lo[axis] - 0.5;
+      at[axis] = geometry->lower[axis] + index * geometry->spacing[axis];
+    }
+    for (int axis = 0; axis < 2; axis++) {
+      const int64_t pixel = fmin(fmax(pixel_of(view, axis, at[0], at[1], at[2]), 0), view->pixels[axis] - 1);
+      if (pixel < window.lo[axis]) window.lo[axis] = pixel;
+      if (pixel >= window.hi[axis]) window.hi[axis] = pixel + 1;
+    }
+  }
+  return window;
+}
+
+static oco_attributes describe(const oco_rotation_options *options, oco_box window) {
+  oco_attributes list = {0};
+  oco_attributes_put_integer(&list, "nxr", options->nxr);
+  oco_attributes_put_integer(&list, "nzr", options->nzr);
+  oco_attributes_put_integer(&list, "nx_min", window.lo[0]);
+  oco_attributes_put_integer(&list, "nx_max", window.hi[0]);
+  oco_attributes_put_integer(&list, "nz_min", window.lo[1]);
+  oco_attributes_put_integer(&list, "nz_max", window.hi[1]);
+  oco_attributes_put_real(&list, "delta", options->delta);
+  oco_attributes_put_real(&list, "theta", options->theta);
+  oco_attributes_put_real(&list, "phi", options->phi);
+  oco_attributes_put_real(&list, "Lx", options->Lx);
+  oco_attributes_put_real(&list, "Lz", options->Lz);
+  return list;
+}
+
+static oco_status save_view(oco_writer *writer, oco_fluid *fluid, oco_product_place place, const char *kind,
+                            const oco_rotation_options *options, oco_error *err) {
+  oco_subject subject = oco_subject_of(fluid);
+  oco_subject_add(&subject, "d", OCO_DENSITY);
+  oco_subject_add(&subject, "T", OCO_DENSITY_TIMES_KELVIN);
+  oco_subject_add(&subject, "vx", OCO_MOMENTUM);
+  oco_subject_add(&subject, "vy", OCO_MOMENTUM + 1);
+  oco_subject_add(&subject, "vz", OCO_MOMENTUM + 2);
+  oco_subject_add_scalars(&subject);
+
+  const camera view = camera_of(options);
+  const oco_box window = window_of(oco_grid_geometry(subject.grid), &view);
+  oco_attributes of_part = describe(options, window);
+  oco_attributes of_whole = describe(options, oco_box_of(options->nxr, options->nzr, 1));
+  const oco_stack stack = {"_xzr", {options->nxr, options->nzr}, window, draw, &view};
+  const oco_picture picture = {kind, 1, {stack}, &of_part, &of_whole};
+  const oco_status status = oco_save_picture(writer, fluid, place, &subject, &picture, err);
+  oco_attributes_free(&of_whole);
+  oco_attributes_free(&of_part);
+  return status;
+}
+
+oco_status oco_save_rotated_projection(oco_writer *writer, oco_fluid *fluid, oco_product_place place,
+                                       const oco_rotation_options *options, oco_error *err) {
+  if (!(options->nxr > 0 && options->nzr > 0 && options->Lx > 0 && options->Lz > 0))
+    return oco_fail(err, OCO_ERR_INPUT, "a rotated projection needs nxr, nzr, Lx and Lz, all above 0");
+  oco_rotation_options turned = *options;
+  if (options->flag_delta == OCO_VIEW_TURNING) turned.delta = 360 * (double)place.number * options->ddelta_dt;
+  if (options->flag_delta != OCO_VIEW_ALL_ROUND) return save_view(writer, fluid, place, "_rot_proj", &turned, err);
+
+  oco_status status = OCO_OK;
+  for (int n = 0; n < options->n_delta && status == OCO_OK; n++) {
+    char kind[32];
+    (void)snprintf(kind, sizeof kind, "_rot_proj_%d", n);
+    turned.delta = 360.0 * n / options->n_delta;
+    status = save_view(writer, fluid, place, kind, &turned, err);
+  }
+  return status;
+}
