@@ -1,5 +1,6 @@
 // Picks the subcommand, and does what all of them share.
 #include "cli/commands.h"
+#include <ocotillo/ranks.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,20 +36,11 @@ static void print_help(const cli_command *command) {
   if (command->details) printf("\n%s", command->details);
 }
 
-/// On its own, Open MPI would start a daemon through ssh and probe for networks, none of which one process needs.
-static void simplify_lone_mpi(void) {
-  if (getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK") || getenv("SLURM_STEP_ID")) return;
-  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
-  setenv("OMPI_MCA_pml", "ob1", 0);
-}
-
 static int run_parallel(const cli_command *command, int argc, char **argv) {
-  int provided;
-  simplify_lone_mpi();
-  MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+  oco_start();
   const int status = command->run(argc, argv);
   fflush(stdout);
-  MPI_Finalize();
+  oco_finish();
   return status;
 }
 

@@ -1,0 +1,22 @@
+#include "support/support.h"
+#include <ocotillo/ranks.h>
+
+static bool has_ended(void) {
+  int ended;
+  MPI_Finalized(&ended);
+  return ended;
+}
+
+Test(ranks, the_library_ends_the_mpi_that_it_started) {
+  oco_start();
+  oco_start();
+  cr_expect_eq(oco_rank(MPI_COMM_WORLD), 0);
+  oco_finish();
+  cr_expect(has_ended());
+}
+
+Test(ranks, the_library_leaves_the_callers_mpi_running, .init = start_mpi, .fini = end_mpi) {
+  oco_start();
+  oco_finish();
+  cr_expect_not(has_ended());
+}
