@@ -16,6 +16,7 @@ typedef struct {
   oco_type type;
   const int *faces; ///< for each variable, its OCO_FACE_ flags; by default all are on cells
   double value;     ///< what every element starts as, ghosts too
+  bool managed;     ///< on the GPU, use memory that the host can touch too; every call then has finished on return
 } oco_field_options;
 
 /// Creates a field in the memory of the grid's backend. Collective. Borrows `grid`, which must outlive it.

@@ -64,6 +64,7 @@ oco_status oco_field_exchange_begin(oco_field *field, oco_error *err) {
   // A failure waits for `end`: the neighbours would hang if this rank left before its messages.
   exchange->failure.code = OCO_OK;
   status = oco_moves_run(&exchange->before, field->grid, element_size(field), &exchange->failure);
+  if (status == OCO_OK) status = oco_field_settle(field, &exchange->failure);
   if (!exchange->ready)
     post_messages(field);
   else if (status == OCO_OK)
@@ -89,8 +90,9 @@ oco_status oco_field_exchange_end(oco_field *field, oco_error *err) {
   oco_exchange_drain(field);
   if (exchange->failure.code != OCO_OK) return oco_fail(err, exchange->failure.code, "%s", exchange->failure.message);
   if (!exchange->neighbours) return OCO_OK;
-  const oco_status status = exchange->in.staged ? queue_arrival(field, err) : OCO_OK;
-  return status == OCO_OK ? oco_moves_run(&exchange->after, field->grid, element_size(field), err) : status;
+  oco_status status = exchange->in.staged ? queue_arrival(field, err) : OCO_OK;
+  if (status == OCO_OK) status = oco_moves_run(&exchange->after, field->grid, element_size(field), err);
+  return status == OCO_OK ? oco_field_settle(field, err) : status;
 }
 
 oco_status oco_field_exchange(oco_field *field, oco_error *err) {

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
   oco_message messages[OCO_MOST_NEIGHBOURS];
   int64_t elements;
-  void *packed; ///< in the field's memory space
+  void *packed; ///< in the backend's memory
   void *staged; ///< its copy in pinned memory, where MPI cannot take a device pointer
 } oco_traffic;
 

@@ -88,7 +88,8 @@ static oco_status plan_traffic(const oco_field *field, oco_exchange *exchange, b
   oco_traffic *traffic = outward ? &exchange->out : &exchange->in;
   oco_status status = lay_out_traffic(field, exchange, outward, err);
   const size_t bytes = traffic->elements * oco_type_size(field->options.type);
-  if (status == OCO_OK) status = oco_allocate(field->cells.space, bytes, &traffic->packed, err);
+  const oco_space space = field->grid->geometry.backend == OCO_BACKEND_GPU ? OCO_DEVICE : OCO_HOST;
+  if (status == OCO_OK) status = oco_allocate(space, bytes, &traffic->packed, err);
   if (status == OCO_OK && field->grid->staged) status = oco_allocate(OCO_PINNED, bytes, &traffic->staged, err);
   return status == OCO_OK ? lay_out_traffic(field, exchange, outward, err) : status;
 }

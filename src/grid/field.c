@@ -88,7 +88,7 @@ static oco_status lay_out(oco_field *field, const oco_grid *grid, const oco_fiel
   for (int v = 0; options->faces && v < field->options.variables; v++)
     field->faces[v] = options->faces[v] & ((1 << geometry->dimensions) - 1);
 
-  const oco_space space = geometry->backend == OCO_BACKEND_GPU ? OCO_DEVICE : OCO_HOST;
+  const oco_space space = geometry->backend != OCO_BACKEND_GPU ? OCO_HOST : options->managed ? OCO_MANAGED : OCO_DEVICE;
   const oco_status status = oco_allocate(space, (size_t)oco_field_bytes(geometry, options), &field->memory, err);
   if (status != OCO_OK) return status;
 
@@ -132,6 +132,10 @@ const oco_field_options *oco_field_get_options(const oco_field *field) { return 
 
 bool oco_field_has(const oco_field *field, int variable) {
   return variable >= 0 && variable < field->options.variables;
+}
+
+oco_status oco_field_settle(const oco_field *field, oco_error *err) {
+  return field->cells.space == OCO_MANAGED ? oco_synchronize(err) : OCO_OK;
 }
 
 oco_box oco_field_real(const oco_field *field, int variable) {

@@ -24,3 +24,6 @@ double oco_field_bytes(const oco_geometry *geometry, const oco_field_options *op
 double oco_field_message_bytes(const oco_geometry *geometry, const oco_field_options *options);
 
 bool oco_field_has(const oco_field *field, int variable);
+
+/// Waits for the GPU if the host may touch the field next.
+oco_status oco_field_settle(const oco_field *field, oco_error *err);
