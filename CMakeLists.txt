@@ -4,6 +4,7 @@ project(ocotillo VERSION 0.1.0 LANGUAGES C DESCRIPTION "Structured-grid simulati
 option(OCOTILLO_CUDA "Build the GPU backend if a CUDA toolkit is found" ON)
 option(OCOTILLO_WERROR "Treat warnings as errors" OFF)
 option(OCOTILLO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(OCOTILLO_FORTRAN "Build the Fortran module if a Fortran compiler is found" ON)
 option(BUILD_TESTING "Build the tests if Criterion is found" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -66,7 +67,10 @@ add_executable(ocotillo_program ${program_sources})
 set_target_properties(ocotillo_program PROPERTIES OUTPUT_NAME ocotillo)
 target_link_libraries(ocotillo_program PRIVATE ocotillo_internal)
 
+include(cmake/package.cmake)
+
 if(BUILD_TESTING)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

@@ -56,3 +56,7 @@ foreach(file IN LISTS test_files)
     endforeach()
   endforeach()
 endforeach()
+
+if(TARGET ocotillo::fortran)
+  add_subdirectory(fortran)
+endif()

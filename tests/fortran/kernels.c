@@ -1,0 +1,28 @@
+// The C side of the Fortran test.
+#include <ocotillo/loop.h>
+#include <ocotillo/snapshot.h>
+
+OCO_LOOP(label_loop, (OCO_OUT(double, a)), { OCO_AT(a, i, j, k) = 10000 * at.i + 100 * at.j + at.k; });
+
+/// `grid` may be NULL.
+oco_status label(const oco_grid *grid, oco_view a, oco_error *err) {
+  return label_loop(grid ? oco_cells(grid) : oco_within(NULL, a.box), a, err);
+}
+
+oco_status read_back(const char *path, const char *name, oco_field *field, int variable, double *t, oco_error *err) {
+  oco_snapshot *snapshot;
+  oco_status status = oco_snapshot_open(MPI_COMM_WORLD, path, &snapshot, err);
+  if (status == OCO_OK) status = oco_snapshot_read(snapshot, name, field, variable, err);
+  if (status == OCO_OK) status = oco_snapshot_numbers(snapshot, "t", OCO_DOUBLE, 1, t, err);
+  oco_snapshot_close(snapshot);
+  return status;
+}
+
+/// What the module's copies of the structs must measure.
+void struct_sizes(size_t sizes[5]) {
+  sizes[0] = sizeof(oco_error);
+  sizes[1] = sizeof(oco_view);
+  sizes[2] = sizeof(oco_grid_options);
+  sizes[3] = sizeof(oco_geometry);
+  sizes[4] = sizeof(oco_fill);
+}
