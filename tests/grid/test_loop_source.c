@@ -1,0 +1,54 @@
+// Compiles loops for the GPU, which needs no GPU.
+#include "arrays.h"
+#include "grid/loop.h"
+#include "utils/compile.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+static int architecture;
+static oco_loop_form form;
+
+static oco_status compile(oco_loop *loop, const oco_range *range, void *const *passed, oco_error *err) {
+  (void)range;
+  if (oco_gpu_compiler_find(err) != OCO_OK) cr_skip_test("needs NVRTC");
+  oco_operand operands[loop->count];
+  for (int n = 0; n < loop->count; n++) operands[n].data = passed[n];
+  char *text = oco_loop_source(loop, form, operands);
+  void *image = NULL;
+  size_t bytes;
+  const oco_status status = oco_compile_gpu((oco_source){loop->name, text}, architecture, &image, &bytes, err);
+  free(image), free(text);
+  return status;
+}
+
+// The loops defined from here on are compiled when they are called, and not run.
+#define oco_loop_run compile
+#include "sample_loops.h"
+
+Test(loop_source, kernels_compile_for_an_old_and_a_new_architecture) {
+  oco_error err;
+  const oco_range none = {0};
+  const oco_view v = {0};
+  for (architecture = 75; architecture <= 90; architecture += 15) {
+    const bool new = architecture == 90;
+    form = (oco_loop_form){.dimensions = 3, .unit = new, .apart = true};
+    REQUIRE_OK(laplacian(none, v, v, (weights){0}, &err));
+    form = (oco_loop_form){.dimensions = new ? 1 : 2, .unit = true, .apart = new};
+    REQUIRE_OK(survey(none, v, NULL, NULL, NULL, NULL, &err));
+    REQUIRE_OK(new ? classify(none, v, NULL, &err) : coarsen(none, v, v, v, &err));
+  }
+}
+
+static double on_host_only(double x) { return x; }
+
+enum { LINE_OF_LOOP = __LINE__ + 1 };
+OCO_LOOP(broken, (OCO_OUT(double, u)), OCO_AT(u, i) = on_host_only(1););
+
+Test(loop_source, a_body_that_fails_to_compile_is_reported_at_its_file_and_line) {
+  oco_error err;
+  char place[64];
+  (void)snprintf(place, sizeof place, "test_loop_source.c(%d)", LINE_OF_LOOP);
+  architecture = 90, form.dimensions = 1;
+  cr_assert_eq(broken(oco_flat(0), (oco_view){0}, &err), OCO_ERR_COMPILE);
+  cr_expect(strstr(err.message, place) && strstr(err.message, "on_host_only"), "%s", err.message);
+}
