@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import pairwise, product
 from math import pi, sqrt
 from typing import TYPE_CHECKING, Any
@@ -69,5 +70,9 @@ def make_dataset(snapshot: Snapshot) -> Any:
     dataset.mu = snapshot.attributes.get("mu", DEFAULT_MU)
     for _, name in dataset.field_list:
         if ("gas", name) not in dataset.field_info:
-            dataset.field_info.alias(("gas", name), ("stream", name))
+            dataset.add_field(("gas", name), _alias(name), sampling_type="local", units=fields[name][1])
     return dataset
+
+
+def _alias(name: str) -> Callable[[Any, Any], Any]:
+    return lambda field, data: data["stream", name]
