@@ -27,8 +27,10 @@ OCO_LOOP(compare, (OCO_USES(mode), OCO_IN(double, u), OCO_VALUE(double, t), OCO_
 int main(int argc, char **argv) {
   const int64_t n = argc > 1 ? atol(argv[1]) : 64, steps = argc > 2 ? atol(argv[2]) : 100;
   oco_grid_options options = {.cells = {n, n, n}, .periodic = {true, true, false}, .ghosts = 1};
-  if (argc > 3) options.backend = strcmp(argv[3], "gpu") ? OCO_BACKEND_CPU : OCO_BACKEND_GPU;
-  if (n < 4 || steps < 2) check(oco_fail(&err, OCO_ERR_INPUT, "it takes at least 4 cells and 2 steps"));
+  if (argc > 3 && strcmp(argv[3], "cpu") == 0) options.backend = OCO_BACKEND_CPU;
+  if (argc > 3 && strcmp(argv[3], "gpu") == 0) options.backend = OCO_BACKEND_GPU;
+  if (n < 4 || steps < 2 || (argc > 3 && !options.backend))
+    check(oco_fail(&err, OCO_ERR_INPUT, "give at least 4 cells, at least 2 steps, and cpu or gpu"));
   oco_grid *grid;
   oco_field *u[2];
   oco_start();
