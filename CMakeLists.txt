@@ -56,6 +56,15 @@ file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(ocotillo_objects OBJECT ${library_sources})
 target_link_libraries(ocotillo_objects PUBLIC ocotillo_settings)
+
+# The built-in problems are files such as users write, so each is told the name under which to list its hooks.
+file(GLOB builtin_problems CONFIGURE_DEPENDS src/problems/builtin/*.c)
+target_sources(ocotillo_objects PRIVATE ${builtin_problems})
+foreach(file IN LISTS builtin_problems)
+  cmake_path(GET file STEM stem)
+  set_source_files_properties(${file} PROPERTIES COMPILE_OPTIONS "-DOCO_PROBLEM_SYMBOL=oco_builtin_${stem};-Wno-unused-parameter")
+endforeach()
+
 add_library(ocotillo_internal STATIC)
 target_link_libraries(ocotillo_internal PUBLIC ocotillo_objects)
 

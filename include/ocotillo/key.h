@@ -9,6 +9,7 @@ typedef enum {
   OCO_KEY_CHOICE,  ///< one of the words in `allowed`; its position, from 0, goes in an int or an enum
   OCO_KEY_TEXT,    ///< in an array of char
   OCO_KEY_IGNORED, ///< accepted with any value or none, and stored nowhere
+  OCO_KEY_TABLE,   ///< only in a problem file: the name of a file of numbers, which are read into an oco_table
 } oco_key_type;
 
 /// For example:

@@ -1,5 +1,6 @@
 // What a problem file sees: the hooks that it may define, and their arguments. For host and device.
 #pragma once
+#include <math.h>
 #include <ocotillo/key.h>
 #include <ocotillo/units.h>
 
@@ -75,7 +76,6 @@ typedef struct {
   bool mhd;       ///< implied by `potential`
   const char *scalars[OCO_MAX_SCALARS], *tallies[OCO_MAX_TALLIES];
   oco_measure measures[OCO_MAX_MEASURES];
-  int memos; ///< how many numbers `each_step` writes
   oco_prepare_hook *prepare;
   oco_initial_hook *initial;
   oco_potential_hook *potential;
@@ -143,7 +143,7 @@ OCO_INLINE const double *oco_row(const oco_setup *setup, const oco_table *table,
 /// The value of `column` where column 0 is `x`: linear between rows and constant beyond them. NaN unless column 0
 /// rises. Even steps need no search.
 OCO_INLINE double oco_interpolate(const oco_setup *setup, const oco_table *table, int column, double x) {
-  if (!table->rising || column < 0 || column >= table->columns) return __builtin_nan("");
+  if (!table->rising || column < 0 || column >= table->columns) return NAN;
   const int last = table->rows - 1;
   double place = (x - table->first) * table->per_step; // in rows
   if (table->per_step == 0) {

@@ -32,7 +32,7 @@ typedef struct {
   bool restarts;                             ///< `init` is Read_Grid or Read_Grid_Cat
   bool drops_field;                          ///< MHD was turned off by its key, so the B of `initial` is ignored
   char *text;                                ///< the user's file, with those that it includes, or NULL
-  char *warnings;                            ///< one a line, each with its newline, or NULL
+  char *warnings;                            ///< one a line, each with its newline
   struct oco_problem_parts *parts;           ///< the loader's own
 } oco_problem;
 

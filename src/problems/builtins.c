@@ -1,0 +1,105 @@
+// The lists of built-in problem files, and the keys that choose among them.
+#include "problems/builtins.h"
+#include "io/parameters.h"
+#include "problems/problem.h"
+
+// clang-format off
+// Each row has a choice of `init`, a file in builtin/, and any physics that Ocotillo lacks for it.
+#define SETUPS(ROW)                                                               \
+  ROW("Constant", constant, NULL)                                                 \
+  ROW("Sound_Wave", sound_wave, NULL)                                             \
+  ROW("Square_Wave", square_wave, NULL)                                           \
+  ROW("Riemann", riemann, NULL)                                                   \
+  ROW("Linear_Wave", linear_wave, NULL)                                           \
+  ROW("Shu_Osher", shu_osher, NULL)                                               \
+  ROW("Blast_1D", blast_1d, NULL)                                                 \
+  ROW("KH", kh, NULL)                                                             \
+  ROW("KH_res_ind", kh_res_ind, NULL)                                             \
+  ROW("Rayleigh_Taylor", rayleigh_taylor, NULL)                                   \
+  ROW("Gresho", gresho, NULL)                                                     \
+  ROW("Implosion_2D", implosion_2d, NULL)                                         \
+  ROW("Noh_2D", noh_2d, NULL)                                                     \
+  ROW("Noh_3D", noh_3d, NULL)                                                     \
+  ROW("Disk_2D", disk_2d, NULL)                                                   \
+  ROW("Disk_3D", disk_3d, NULL)                                                   \
+  ROW("Disk_3D_particles", disk_3d, "particles")                                  \
+  ROW("Spherical_Overpressure_3D", spherical_overpressure_3d, NULL)               \
+  ROW("Spherical_Overdensity_3D", spherical_overdensity_3d, "self-gravity")       \
+  ROW("Clouds", clouds, NULL)                                                     \
+  ROW("Uniform", uniform, NULL)                                                   \
+  ROW("Circularly_Polarized_Alfven_Wave", circularly_polarized_alfven_wave, NULL) \
+  ROW("Advecting_Field_Loop", advecting_field_loop, NULL)                         \
+  ROW("MHD_Spherical_Blast", mhd_spherical_blast, NULL)                           \
+  ROW("Orszag_Tang_Vortex", orszag_tang_vortex, NULL)
+
+#define ABSENT_SETUPS(ROW)              \
+  ROW("Zeldovich_Pancake", , "cosmology") \
+  ROW("Chemistry_Test", , "chemistry")
+
+#define BOUNDARIES(ROW)          \
+  ROW("noh", boundary_noh, NULL) \
+  ROW("wind", boundary_wind, NULL)
+
+// Dimensions, the value of `custom_grav`, what the field is, and its file. Codes above 100 are Ocotillo's own.
+#define FIELDS(ROW)                                                     \
+  ROW(1, 1, "the Milky Way's vertical field", gravity_column)           \
+  ROW(2, 1, "the vortex's central pull", gravity_vortex)                \
+  ROW(2, 2, "a unit pull against y", gravity_down)                      \
+  ROW(2, 3, "a point mass", gravity_point_mass)                         \
+  ROW(2, 4, "the flat Milky Way of Disk_2D", disk_2d)                   \
+  ROW(3, 1, "the Milky Way", gravity_milky_way)                         \
+  ROW(3, 2, "M82", gravity_m82)                                         \
+  ROW(0, 101, "the pull of 0.1 of Rayleigh_Taylor", rayleigh_taylor)    \
+  ROW(3, 102, "the galaxy of Disk_3D", disk_3d)
+
+#define DECLARE(name, stem, lacks) extern const oco_problem_file oco_builtin_##stem;
+#define DECLARE_FIELD(dimensions, code, name, stem) DECLARE(name, stem, NULL)
+#define ENTRY(name, stem, lacks) {name, #stem ".c", &oco_builtin_##stem, lacks},
+#define ABSENT_ENTRY(name, stem, lacks) {name, NULL, NULL, lacks},
+#define FIELD_ENTRY(dimensions, code, name, stem) {dimensions, code, ENTRY(name, stem, NULL)},
+#define WORD(name, stem, lacks) name " "
+
+SETUPS(DECLARE) BOUNDARIES(DECLARE) FIELDS(DECLARE_FIELD) // NOLINT(readability-redundant-declaration)
+
+const oco_builtin oco_builtin_setups[] = {SETUPS(ENTRY) ABSENT_SETUPS(ABSENT_ENTRY) {0}};
+const oco_builtin oco_builtin_boundaries[] = {BOUNDARIES(ENTRY) {0}};
+static const oco_builtin_gravity fields[] = {FIELDS(FIELD_ENTRY)};
+
+const oco_key oco_problem_keys[] = {
+    {"init", OCO_KEY_CHOICE, OCO_MEMBER(oco_problem_choice, init), "",
+     SETUPS(WORD) ABSENT_SETUPS(WORD) "Read_Grid Read_Grid_Cat",
+     "The state at the start; required unless the problem file sets it"},
+    {"problem", OCO_KEY_TEXT, OCO_MEMBER(oco_problem_choice, file), "", NULL,
+     "A C file of your own hooks, sought beside the input file"},
+    {"custom_bcnd", OCO_KEY_CHOICE, OCO_MEMBER(oco_problem_choice, boundary), "", BOUNDARIES(WORD),
+     "The built-in boundary that custom faces take"},
+    {"custom_grav", OCO_KEY_INTEGER, OCO_MEMBER(oco_problem_choice, gravity), "", "[0, inf)",
+     "A built-in field of gravity, or 0 for none; by default the problem's own"},
+};
+// clang-format on
+const int oco_problem_key_count = sizeof oco_problem_keys / sizeof *oco_problem_keys;
+
+oco_problem_choice oco_choose_problem(oco_parameters *parameters) {
+  oco_problem_choice choice = {.init = -1, .boundary = -1, .gravity = -1};
+  oco_parameters_apply(parameters, oco_problem_keys, oco_problem_key_count, &choice);
+  return choice;
+}
+
+const oco_builtin *oco_chosen_setup(const oco_problem_choice *choice) {
+  const int count = sizeof oco_builtin_setups / sizeof *oco_builtin_setups - 1;
+  return choice->init >= 0 && choice->init < count ? &oco_builtin_setups[choice->init] : NULL;
+}
+
+const oco_builtin_gravity *oco_find_gravity(int dimensions, int code, const oco_problem_file *file) {
+  for (const oco_builtin_gravity *row = fields; row < fields + sizeof fields / sizeof *fields; row++)
+    if ((row->dimensions == dimensions || row->dimensions == 0) && (file ? row->field.file == file : row->code == code))
+      return row;
+  return NULL;
+}
+
+bool oco_is_setup_key(const char *name) {
+  for (const oco_builtin *setup = oco_builtin_setups; setup->file; setup++)
+    for (int i = 0; i < setup->file->keys.count; i++)
+      if (oco_same_word(setup->file->keys.table[i].name, name)) return true;
+  return false;
+}

@@ -1,0 +1,100 @@
+// One problem file's declarations, keys and tables.
+#include "problems/parts.h"
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/// Such a name can head a column of the history, and name a dataset.
+static bool is_plain_name(const char *name) {
+  const size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+  return isalpha((unsigned char)name[0]) && length <= 48 && !name[length];
+}
+
+static oco_status check_names(const oco_part *part, const char *const *names, int count, oco_error *err) {
+  for (int i = 0; i < count; i++) {
+    if (!names[i]) continue;
+    if (!is_plain_name(names[i]))
+      return oco_fail(err, OCO_ERR_INPUT, "%s: the name '%.60s' must be a letter and up to 47 letters, digits and _",
+                      part->name, names[i]);
+    for (int j = 0; j < i; j++)
+      if (names[j] && strcmp(names[i], names[j]) == 0)
+        return oco_fail(err, OCO_ERR_INPUT, "%s: the name '%s' is used twice", part->name, names[i]);
+  }
+  return OCO_OK;
+}
+
+oco_status oco_part_check(const oco_part *part, oco_error *err) {
+  const oco_problem_file *file = part->file;
+  for (const oco_key *key = file->keys.table; key < file->keys.table + file->keys.count; key++)
+    if (key->offset + key->size > file->keys.bytes || (key->type == OCO_KEY_TABLE && key->size != sizeof(oco_table)))
+      return oco_fail(err, OCO_ERR_INPUT,
+                      "%s: the key '%s' needs a member of its type in the struct that OCO_KEYS names", part->name,
+                      key->name);
+  if (!file->measures[0].name != !file->measure)
+    return oco_fail(err, OCO_ERR_INPUT, "%s: .measures names what the hook .measure gives, so each needs the other",
+                    part->name);
+  if (file->tallies[0] && !file->update)
+    return oco_fail(err, OCO_ERR_INPUT, "%s: .tallies needs the hook .update, which adds to them", part->name);
+
+  const char *columns[OCO_MAX_TALLIES + OCO_MAX_MEASURES];
+  memcpy(columns, file->tallies, sizeof file->tallies);
+  for (int i = 0; i < OCO_MAX_MEASURES; i++) columns[OCO_MAX_TALLIES + i] = file->measures[i].name;
+  const oco_status status = check_names(part, columns, OCO_MAX_TALLIES + OCO_MAX_MEASURES, err);
+  return status != OCO_OK ? status : check_names(part, file->scalars, OCO_MAX_SCALARS, err);
+}
+
+oco_status oco_part_open(oco_part *part, oco_parameters *parameters, oco_error *err) {
+  const oco_key_table keys = part->file ? part->file->keys : (oco_key_table){0};
+  part->bytes = sizeof(oco_setup) + (keys.bytes + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+  if (!(part->setup = calloc(1, part->bytes))) return oco_fail(err, OCO_ERR_MEMORY, "no memory for a problem's keys");
+  for (int i = 0; i < keys.count; i++) {
+    oco_key key = keys.table[i];
+    if (key.type == OCO_KEY_TABLE) {
+      key.type = OCO_KEY_TEXT;
+      key.offset += offsetof(oco_table, file);
+      key.size = sizeof(oco_table){0}.file;
+    }
+    oco_parameters_apply(parameters, &key, 1, oco_keys(part->setup));
+  }
+  return OCO_OK;
+}
+
+/// Reads the table at `offset` in the struct of keys, and puts its numbers at the end of the block.
+static oco_status add_table(MPI_Comm comm, oco_part *part, size_t offset, oco_folders folders, oco_error *err) {
+  oco_table *table = (oco_table *)((char *)oco_keys(part->setup) + offset);
+  if (!table->file[0]) return OCO_OK;
+  double *numbers;
+  oco_status status = oco_table_read(comm, folders, table, &numbers, err);
+  if (status == OCO_OK) {
+    const size_t bytes = (size_t)table->rows * (size_t)table->columns * sizeof(double);
+    table->offset = (int64_t)part->bytes;
+    oco_setup *grown = realloc(part->setup, part->bytes + bytes);
+    if (grown) {
+      memcpy((char *)grown + part->bytes, numbers, bytes);
+      part->setup = grown;
+      part->bytes += bytes;
+    }
+    status =
+        oco_agree(comm, grown ? OCO_OK : oco_fail(err, OCO_ERR_MEMORY, "no memory for a table of %s", part->name), err);
+  }
+  free(numbers);
+  return status;
+}
+
+oco_status oco_part_prepare(MPI_Comm comm, oco_part *part, oco_folders folders, oco_setup *common, oco_error *err) {
+  *part->setup = *common;
+  const oco_problem_file *file = part->file;
+  if (!file) return OCO_OK;
+  if (common->dimensions < file->dimensions)
+    return oco_fail(err, OCO_ERR_INPUT, "%s needs a %dD grid, but nx, ny and nz give a %dD one", part->name,
+                    file->dimensions, common->dimensions);
+  for (int i = 0; i < file->keys.count; i++) {
+    if (file->keys.table[i].type != OCO_KEY_TABLE) continue;
+    const oco_status status = add_table(comm, part, file->keys.table[i].offset, folders, err);
+    if (status != OCO_OK) return status;
+  }
+  part->setup->mhd |= file->mhd || file->potential;
+  const char *complaint = file->prepare ? file->prepare(part->setup) : NULL;
+  common->mhd |= part->setup->mhd;
+  return oco_agree(comm, complaint ? oco_fail(err, OCO_ERR_INPUT, "%s: %s", part->name, complaint) : OCO_OK, err);
+}

@@ -1,0 +1,40 @@
+// The files that make up a problem.
+#pragma once
+#include "problems/builtins.h"
+#include "problems/files.h"
+#include "problems/problem.h"
+#include "utils/compile.h"
+
+/// A file with keys: the user's, or a built-in set-up.
+typedef struct {
+  const char *name; ///< for messages
+  const oco_problem_file *file;
+  oco_setup *setup; ///< followed by the struct of its keys, and then by its tables
+  size_t bytes;
+} oco_part;
+
+struct oco_problem_parts {
+  MPI_Comm comm; ///< borrowed
+  char *folder;  ///< the input file's
+  oco_problem_choice choice;
+  oco_problem_text text;
+  oco_plugin *plugin;
+  oco_part own, start;                   ///< the user's file and the set-up; either may have no file
+  const oco_builtin *boundary, *gravity; ///< where a built-in file supplies that hook
+};
+
+// part.c
+
+/// Checks what a user's file declares.
+oco_status oco_part_check(const oco_part *part, oco_error *err);
+
+/// Allocates the part's block, and applies its keys.
+oco_status oco_part_open(oco_part *part, oco_parameters *parameters, oco_error *err);
+
+/// Reads the part's tables, and runs its `prepare` on a copy of `*common`, whose `mhd` it may turn on. Collective.
+oco_status oco_part_prepare(MPI_Comm comm, oco_part *part, oco_folders folders, oco_setup *common, oco_error *err);
+
+// device_text.c
+
+/// Sets `device_text`, once the hooks are chosen.
+oco_status oco_problem_write_device_text(oco_problem *problem, oco_error *err);

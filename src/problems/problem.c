@@ -1,0 +1,223 @@
+// Puts a problem together from the user's file and the built-in ones that the keys choose.
+#include "problems/parts.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void oco_problem_destroy(oco_problem *problem) {
+  if (!problem) return;
+  struct oco_problem_parts *parts = problem->parts;
+  if (parts) {
+    free(parts->folder);
+    free(parts->text.code);
+    free(parts->text.record);
+    free(parts->text.folder);
+    free(parts->own.setup);
+    free(parts->start.setup);
+    oco_plugin_destroy(parts->plugin);
+    free(parts);
+  }
+  free(problem->device_text);
+  free(problem->warnings);
+  free(problem);
+}
+
+// Opening
+
+static oco_status load_own_file(struct oco_problem_parts *parts, oco_error *err) {
+  const char *name = parts->own.name = parts->choice.file;
+  oco_status status =
+      oco_problem_text_read(parts->comm, (const char *[]){parts->folder, NULL}, name, &parts->text, err);
+  if (status == OCO_OK)
+    status = oco_plugin_create(parts->comm, (oco_source){name, parts->text.code}, &parts->plugin, err);
+  if (status != OCO_OK) return status;
+  parts->own.file = oco_plugin_symbol(parts->plugin, "oco_this_problem");
+  if (!parts->own.file)
+    return oco_fail(err, OCO_ERR_INPUT, "%s: it must list its hooks, as in `OCO_PROBLEM = {.initial = initial};`",
+                    name);
+  return oco_part_check(&parts->own, err);
+}
+
+static bool has_own_start(const struct oco_problem_parts *parts) { return parts->own.file && parts->own.file->initial; }
+
+static void choose_start(oco_problem *problem, oco_parameters *parameters) {
+  struct oco_problem_parts *parts = problem->parts;
+  const oco_builtin *setup = oco_chosen_setup(&parts->choice);
+  problem->restarts = parts->choice.init >= 0 && !setup;
+  if (has_own_start(parts)) return;
+  if (setup && setup->file)
+    parts->start = (oco_part){.name = setup->name, .file = setup->file};
+  else if (setup)
+    oco_parameters_reject(parameters, "init", "%s needs %s, which Ocotillo does not have", setup->name, setup->lacks);
+  else if (!oco_parameters_given(parameters, "init"))
+    oco_parameters_reject(parameters, "init", "required, unless `problem` names a file with the hook .initial");
+}
+
+oco_status oco_problem_open(MPI_Comm comm, oco_parameters *parameters, const char *folder, oco_problem **out,
+                            oco_error *err) {
+  *out = NULL;
+  oco_problem *problem = calloc(1, sizeof *problem);
+  struct oco_problem_parts *parts = problem ? problem->parts = calloc(1, sizeof *parts) : NULL;
+  const bool allocated = parts && (parts->folder = strdup(folder ? folder : "."));
+  oco_status status =
+      oco_agree(comm, allocated ? OCO_OK : oco_fail(err, OCO_ERR_MEMORY, "no memory for a problem"), err);
+  if (allocated && status == OCO_OK) {
+    parts->comm = comm;
+    parts->choice = oco_choose_problem(parameters);
+    if (parts->choice.file[0]) status = load_own_file(parts, err);
+    if (status == OCO_OK) choose_start(problem, parameters);
+    if (status == OCO_OK) status = oco_part_open(&parts->start, parameters, err);
+    if (status == OCO_OK) status = oco_part_open(&parts->own, parameters, err);
+    problem->text = parts->text.record;
+    status = oco_agree(comm, status, err);
+  }
+  if (status == OCO_OK)
+    *out = problem;
+  else
+    oco_problem_destroy(problem);
+  return status;
+}
+
+// Choosing the hooks
+
+static void take_own_hooks(oco_problem *problem, const oco_problem_file *file) {
+  problem->boundary = file->boundary;
+  problem->gravity = file->gravity;
+  problem->update = file->update;
+  problem->longest_step = file->longest_step;
+  problem->measure = file->measure;
+  problem->each_step = file->each_step;
+  problem->memos = file->each_step ? OCO_MAX_MEMO : 0;
+  memcpy(problem->scalar_names, file->scalars, sizeof file->scalars);
+  for (int i = 0; i < OCO_MAX_TALLIES && file->tallies[i]; i++)
+    problem->tally_names[problem->tallies++] = file->tallies[i];
+  for (int i = 0; i < OCO_MAX_MEASURES && file->measures[i].name; i++) {
+    problem->measure_names[problem->measures++] = file->measures[i].name;
+    problem->measure_kinds[i] = file->measures[i].kind;
+  }
+}
+
+static oco_status choose_initial(oco_problem *problem, FILE *warnings, oco_error *err) {
+  const struct oco_problem_parts *parts = problem->parts;
+  const oco_part *part = parts->start.file ? &parts->start : &parts->own;
+  problem->initial_setup = part->setup;
+  problem->initial = part->file ? part->file->initial : NULL;
+  problem->potential = part->file ? part->file->potential : NULL;
+
+  const oco_builtin *setup = oco_chosen_setup(&parts->choice);
+  if (!setup) return OCO_OK;
+  if (has_own_start(parts))
+    fprintf(warnings, "init=%s has no effect, since %s sets the start\n", setup->name, parts->own.name);
+  else if (parts->own.file && parts->own.file->potential)
+    return oco_fail(err, OCO_ERR_INPUT, "%s: .potential needs the hook .initial in the same file", parts->own.name);
+  else if (setup->lacks && problem->setup->end_time > 0)
+    return oco_fail(err, OCO_ERR_INPUT, "init=%s needs %s, which Ocotillo does not have; tout=0 writes its start",
+                    setup->name, setup->lacks);
+  return OCO_OK;
+}
+
+static void choose_boundary(oco_problem *problem, FILE *warnings) {
+  struct oco_problem_parts *parts = problem->parts;
+  if (parts->choice.boundary < 0) return;
+  parts->boundary = &oco_builtin_boundaries[parts->choice.boundary];
+  if (problem->boundary)
+    fprintf(warnings, "custom_bcnd=%s takes the place of the boundary hook of %s\n", parts->boundary->name,
+            parts->own.name);
+  problem->boundary = parts->boundary->file->boundary;
+}
+
+static void record_gravity(oco_parameters *parameters, int code) {
+  char text[16];
+  snprintf(text, sizeof text, "%d", code);
+  oco_parameters_set(parameters, "custom_grav", text);
+}
+
+/// Takes the field that `custom_grav` names.
+static void replace_gravity(oco_problem *problem, oco_parameters *parameters, FILE *warnings) {
+  struct oco_problem_parts *parts = problem->parts;
+  const int dimensions = problem->setup->dimensions;
+  const oco_builtin *setup = oco_chosen_setup(&parts->choice);
+  int code = parts->choice.gravity;
+  if (code == 3 && setup && strcmp(setup->name, "Disk_2D") == 0) {
+    fputs("Disk_2D cannot run with custom_grav=3, a point of 2e33 solar masses; it takes field 4, which balances it\n",
+          warnings);
+    record_gravity(parameters, code = 4);
+  }
+  const oco_builtin_gravity *row = oco_find_gravity(dimensions, code, NULL);
+  if (!row && code != 0)
+    fprintf(warnings, "custom_grav=%d names no field in %dD, so it gives none\n", code, dimensions);
+  if (problem->gravity)
+    fprintf(warnings, "custom_grav=%d takes the place of the gravity hook of %s\n", code, parts->own.name);
+
+  parts->gravity = row ? &row->field : NULL;
+  problem->gravity = row ? row->field.file->gravity : NULL;
+  if (parts->start.file && parts->start.file->gravity != problem->gravity)
+    fprintf(warnings, "custom_grav=%d (%s) does not balance %s; without that key it gets %s\n", code,
+            row ? row->field.name : "no field", parts->start.name,
+            parts->start.file->gravity ? "the field that does" : "no field");
+}
+
+static void choose_gravity(oco_problem *problem, oco_parameters *parameters, bool uniform, FILE *warnings) {
+  struct oco_problem_parts *parts = problem->parts;
+  if (parts->choice.gravity >= 0) {
+    replace_gravity(problem, parameters, warnings);
+  } else if (!problem->gravity && parts->start.file && parts->start.file->gravity) {
+    parts->gravity = oco_chosen_setup(&parts->choice);
+    problem->gravity = parts->start.file->gravity;
+    const oco_builtin_gravity *row = oco_find_gravity(problem->setup->dimensions, 0, parts->start.file);
+    if (row) record_gravity(parameters, row->code);
+    if (uniform)
+      fprintf(warnings, "the uniform gravity adds to the field that balances %s; custom_grav=0 removes that one\n",
+              parts->start.name);
+  }
+}
+
+static oco_status choose_hooks(oco_problem *problem, oco_parameters *parameters, bool uniform_gravity, oco_error *err) {
+  size_t bytes;
+  FILE *warnings = open_memstream(&problem->warnings, &bytes);
+  if (!warnings) return oco_fail(err, OCO_ERR_MEMORY, "no memory for a problem");
+  if (problem->parts->own.file) take_own_hooks(problem, problem->parts->own.file);
+  const oco_status status = choose_initial(problem, warnings, err);
+  choose_boundary(problem, warnings);
+  choose_gravity(problem, parameters, uniform_gravity, warnings);
+  fclose(warnings);
+  return status != OCO_OK ? status : oco_problem_write_device_text(problem, err);
+}
+
+// Preparing
+
+static oco_status describe(const oco_part *own, const oco_problem_context *context, oco_setup *setup, oco_error *err) {
+  *setup = (oco_setup){
+      .gamma = context->gamma, .end_time = context->end_time, .dimensions = 1, .mhd = context->mhd > 0, .volume = 1};
+  for (int axis = 0; axis < 3; axis++) {
+    setup->cells[axis] = context->cells[axis];
+    setup->lower[axis] = context->lower[axis];
+    setup->length[axis] = context->length[axis];
+    setup->spacing[axis] = context->length[axis] / (double)context->cells[axis];
+    setup->volume *= setup->spacing[axis];
+    if (context->cells[axis] > 1) setup->dimensions = axis + 1;
+  }
+  int named = 0;
+  while (own->file && named < OCO_MAX_SCALARS && own->file->scalars[named]) named++;
+  setup->scalars = context->scalars < 0 ? named : context->scalars;
+  if (setup->scalars >= named) return OCO_OK;
+  return oco_fail(err, OCO_ERR_INPUT, "n_scalars is %d, but %s names %d", setup->scalars, own->name, named);
+}
+
+oco_status oco_problem_prepare(oco_problem *problem, oco_parameters *parameters, const oco_problem_context *context,
+                               oco_error *err) {
+  struct oco_problem_parts *parts = problem->parts;
+  parts->choice.gravity = oco_choose_problem(parameters).gravity; // a restart may have set it since
+  const char *const folders[] = {parts->folder, parts->text.folder, NULL};
+  oco_setup common;
+  oco_status status = describe(&parts->own, context, &common, err);
+  if (status == OCO_OK) status = oco_part_prepare(parts->comm, &parts->start, folders, &common, err);
+  if (status == OCO_OK) status = oco_part_prepare(parts->comm, &parts->own, folders, &common, err);
+  if (status != OCO_OK) return status;
+
+  problem->drops_field = context->mhd == 0;
+  parts->start.setup->mhd = parts->own.setup->mhd = common.mhd && !problem->drops_field;
+  problem->setup = parts->own.setup;
+  problem->setup_bytes = parts->own.bytes;
+  return oco_agree(parts->comm, choose_hooks(problem, parameters, context->uniform_gravity, err), err);
+}
