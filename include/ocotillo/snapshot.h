@@ -36,7 +36,7 @@ OCO_API oco_status oco_snapshot_write(const oco_grid *grid, const char *path, co
 typedef struct oco_snapshot oco_snapshot;
 
 /// Opens a snapshot that any number of ranks wrote, or a single HDF5 file of arrays with x as the slowest index, and
-/// checks that no part is missing or foreign. Collective. Borrows `comm`. On failure `*out` is NULL.
+/// checks that no part is missing or foreign. Collective. On failure `*out` is NULL.
 OCO_API oco_status oco_snapshot_open(MPI_Comm comm, const char *path, oco_snapshot **out, oco_error *err);
 
 /// Accepts NULL. Not collective.

@@ -30,5 +30,12 @@ bool oco_attributes_find(const oco_attributes *list, const char *name, oco_attri
 /// Converts the numbers of an attribute. False unless there are `count`, and an integer `type` holds each exactly.
 bool oco_attribute_convert(oco_attribute attribute, oco_type type, int count, void *values);
 
+/// Finds and converts.
+bool oco_attributes_get(const oco_attributes *list, const char *name, oco_type type, int count, void *values);
+bool oco_attributes_have(const oco_attributes *list, const char *name);
+
+/// An element of an array of any type, without rounding.
+long double oco_number_at(const void *values, oco_type type, int64_t index);
+
 /// Whether both hold the same text or the same bits.
 bool oco_attribute_equal(oco_attribute a, oco_attribute b);

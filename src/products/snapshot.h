@@ -3,6 +3,9 @@
 #include "io/writer.h"
 #include "solver/fluid.h"
 
+/// Each entry of the ledger is an attribute, with this before its name.
+#define OCO_LEDGER_PREFIX "ledger_"
+
 /// `outdir`/N/N`kind`.h5, or if `flat`, `outdir`N`kind`.h5. The caller frees it. NULL if there is no memory.
 char *oco_product_path(const char *outdir, bool flat, int64_t number, const char *kind);
 

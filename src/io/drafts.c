@@ -1,0 +1,94 @@
+#include "io/drafts.h"
+#include "grid/decomposition.h"
+#include "io/blocks.h"
+#include "io/format.h"
+#include "io/h5.h"
+#include "io/paths.h"
+#include <math.h>
+#include <string.h>
+
+oco_type oco_stored_type(oco_view view, oco_storage storage) {
+  return storage.single && view.type == OCO_DOUBLE ? OCO_FLOAT : view.type;
+}
+
+static bool in_file_order(oco_view view) {
+  const oco_view wanted = oco_view_in_file_order(view, view.data, view.space);
+  return (view.space == OCO_HOST || view.space == OCO_PINNED) && memcmp(&view.box, &wanted.box, sizeof view.box) == 0 &&
+         memcmp(view.stride, wanted.stride, sizeof view.stride) == 0;
+}
+
+static void write_in_blocks(oco_h5 *file, hid_t dataset, oco_view view) {
+  const oco_blocks blocks = oco_blocks_of(view.box, OCO_BLOCK_ELEMENTS, 0);
+  void *buffer;
+  file->status = oco_allocate(oco_buffer_space(view), blocks.largest * oco_type_size(view.type), &buffer, file->err);
+  for (int64_t b = 0; b < blocks.count && file->status == OCO_OK; b++) {
+    view.box = oco_blocks_at(&blocks, b);
+    file->status = oco_view_copy(oco_view_in_file_order(view, buffer, oco_buffer_space(view)), view, file->err);
+    oco_h5_write(file, dataset, view.rank, blocks.all, view.box, view.type, buffer);
+  }
+  oco_free(buffer);
+}
+
+oco_status oco_draft_arrays(const char *path, const oco_contents *contents, oco_storage storage, oco_error *err) {
+  oco_h5 file = oco_h5_create(path, err);
+  oco_h5_write_attributes(&file, contents->attributes);
+  for (int a = 0; a < contents->count && file.status == OCO_OK; a++) {
+    const oco_view view = contents->arrays[a].view;
+    const hid_t dataset = oco_h5_create_dataset(&file, contents->arrays[a].name, oco_stored_type(view, storage),
+                                                view.rank, view.box, storage.compression);
+    if (file.status == OCO_OK && oco_box_count(view.box)) {
+      if (in_file_order(view))
+        oco_h5_write(&file, dataset, view.rank, view.box, view.box, view.type, view.data);
+      else
+        write_in_blocks(&file, dataset, view);
+    }
+    oco_h5_release(&file, dataset);
+  }
+  return oco_h5_close(&file);
+}
+
+/// In the name of a virtual dataset's source, HDF5 reads a lone % as a pattern.
+static oco_path literally(const char *name) {
+  oco_path escaped;
+  size_t length = 0;
+  for (; *name && length + 2 < sizeof escaped.text; name++) {
+    if (*name == '%') escaped.text[length++] = '%';
+    escaped.text[length++] = *name;
+  }
+  escaped.text[length] = 0;
+  return escaped;
+}
+
+static void write_virtual_dataset(oco_h5 *file, oco_array array, oco_type type, const oco_geometry *geometry) {
+  const oco_box all = oco_format_whole(geometry, array.view.box);
+  const hid_t properties = oco_h5_check(file, H5Pcreate(H5P_DATASET_CREATE));
+  if (type == OCO_DOUBLE || type == OCO_FLOAT)
+    oco_h5_check(file, H5Pset_fill_value(properties, H5T_NATIVE_DOUBLE, &(double){NAN}));
+
+  const oco_path base = literally(oco_path_base(file->path)), name = literally(array.name);
+  for (int rank = 0; rank < oco_format_parts(geometry); rank++) {
+    const oco_geometry part = oco_geometry_of_rank(geometry, rank);
+    const oco_box share = oco_format_share(&part, all.hi);
+    const oco_path source = oco_path_of_part(base.text, rank);
+    const hid_t to = oco_h5_space(file, 3, all, share);
+    const hid_t from = oco_h5_space(file, array.view.rank, oco_format_held(&part, all.hi), share);
+    oco_h5_check(file, H5Pset_virtual(properties, to, source.text, name.text, from));
+    oco_h5_release(file, from);
+    oco_h5_release(file, to);
+  }
+  const hid_t space = oco_h5_space(file, 3, all, all);
+  oco_h5_release(file, oco_h5_check(file, H5Dcreate2(file->id, array.name, oco_h5_type(type), space, H5P_DEFAULT,
+                                                     properties, H5P_DEFAULT)));
+  oco_h5_release(file, space);
+  oco_h5_release(file, properties);
+}
+
+oco_status oco_draft_marker(const char *path, const oco_contents *contents, const oco_geometry *geometry,
+                            oco_storage storage, oco_error *err) {
+  oco_h5 file = oco_h5_create(path, err);
+  oco_h5_write_attributes(&file, contents->attributes);
+  if (oco_format_parts(geometry) <= OCO_MAX_VIRTUAL_PARTS)
+    for (int a = 0; a < contents->count && file.status == OCO_OK; a++)
+      write_virtual_dataset(&file, contents->arrays[a], oco_stored_type(contents->arrays[a].view, storage), geometry);
+  return oco_h5_close(&file);
+}

@@ -1,0 +1,19 @@
+// Writes the single files of a snapshot, under their temporary names. No MPI.
+#pragma once
+#include "io/writer.h"
+
+/// How values are stored.
+typedef struct {
+  int compression;
+  bool single;
+} oco_storage;
+
+oco_type oco_stored_type(oco_view view, oco_storage storage);
+
+/// A file that holds its arrays. Those that are not on the host in file order pass through a small buffer; only that
+/// needs the GPU.
+oco_status oco_draft_arrays(const char *path, const oco_contents *contents, oco_storage storage, oco_error *err);
+
+/// The file that marks a snapshot as whole. `contents` has the arrays of the part that `geometry` describes.
+oco_status oco_draft_marker(const char *path, const oco_contents *contents, const oco_geometry *geometry,
+                            oco_storage storage, oco_error *err);

@@ -1,0 +1,27 @@
+// What the writer and the reader agree on: the format's version and limits, and the attributes that place a part.
+#pragma once
+#include "io/attributes.h"
+
+enum { OCO_FORMAT_VERSION = 1, OCO_MAX_FIELDS = 1024, OCO_MAX_FIELD_NAME = 255 };
+
+/// Which file of a snapshot a list is for.
+typedef enum {
+  OCO_FILE_PART,
+  OCO_FILE_MARKER, ///< names the parts, and may show them as virtual datasets
+  OCO_FILE_WHOLE,  ///< holds its own data
+} oco_file_role;
+
+/// Adds the attributes that describe the grid, and those of the role, in place of any of another role.
+void oco_format_describe(oco_attributes *list, const oco_geometry *geometry, oco_file_role role);
+
+/// The indices in a whole array of `shape` that the part with these cells supplies. Where the array has one more
+/// plane than there are cells, two neighbours hold the plane between them, and it is taken from the lower.
+oco_box oco_format_share(const oco_geometry *part, const int64_t shape[3]);
+
+/// The indices that the part holds.
+oco_box oco_format_held(const oco_geometry *part, const int64_t shape[3]);
+
+/// The whole array, of which the part holds a box with the extents of `own`.
+oco_box oco_format_whole(const oco_geometry *part, oco_box own);
+
+int oco_format_parts(const oco_geometry *geometry);

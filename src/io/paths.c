@@ -1,0 +1,51 @@
+#include "io/paths.h"
+#include "utils/files.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+oco_path oco_path_of(const char *format, ...) {
+  oco_path path;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(path.text, sizeof path.text, format, arguments);
+  va_end(arguments);
+  return path;
+}
+
+oco_path oco_path_of_part(const char *path, int rank) { return oco_path_of("%s.%d", path, rank); }
+oco_path oco_path_of_draft(const char *path) { return oco_path_of("%s.tmp", path); }
+
+const char *oco_path_base(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+oco_status oco_path_prepare(const char *path, oco_error *err) {
+  const oco_path folder = oco_path_of("%.*s", (int)(oco_path_base(path) - path), path);
+  if (!*folder.text || oco_make_folders(folder.text, 0777)) return OCO_OK;
+  return oco_fail(err, OCO_ERR_IO, "cannot create the folder '%s': %s", folder.text, strerror(errno));
+}
+
+static oco_status fail_to_write(const char *path, oco_error *err) {
+  return oco_fail(err, OCO_ERR_IO, "cannot write '%s': %s", path, strerror(errno));
+}
+
+oco_status oco_draft_flush(const char *path, oco_error *err) {
+  const oco_path draft = oco_path_of_draft(path);
+  const int file = open(draft.text, O_WRONLY | O_CLOEXEC);
+  if (file < 0) return fail_to_write(path, err);
+  const oco_status status = fdatasync(file) == 0 || errno == EINVAL ? OCO_OK : fail_to_write(path, err);
+  close(file);
+  return status;
+}
+
+oco_status oco_draft_settle(const char *path, oco_status status, oco_error *err) {
+  const oco_path draft = oco_path_of_draft(path);
+  if (status == OCO_OK && rename(draft.text, path) != 0) status = fail_to_write(path, err);
+  if (status != OCO_OK) unlink(draft.text);
+  return status;
+}

@@ -1,0 +1,27 @@
+// The names of a snapshot's files, and how a file comes to have its name only once it is whole.
+#pragma once
+#include <limits.h>
+#include <ocotillo/status.h>
+
+/// Longer than the system allows, so that a name which was cut to fit is refused when it is used.
+typedef struct {
+  char text[PATH_MAX + 8];
+} oco_path;
+
+oco_path oco_path_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+oco_path oco_path_of_part(const char *path, int rank);
+
+/// What follows the last slash.
+const char *oco_path_base(const char *path);
+
+/// The name that a file has while it is written.
+oco_path oco_path_of_draft(const char *path);
+
+/// Makes the folders that lead to a file.
+oco_status oco_path_prepare(const char *path, oco_error *err);
+
+/// Waits until the draft is on the disk, where a network file system may first find that it is full.
+oco_status oco_draft_flush(const char *path, oco_error *err);
+
+/// Gives the draft its name if `status` is OCO_OK, and else removes it. Returns the first failure.
+oco_status oco_draft_settle(const char *path, oco_status status, oco_error *err);

@@ -1,0 +1,27 @@
+// An open snapshot. It opens the parts itself, one at a time, since virtual datasets hide a missing or foreign one.
+#pragma once
+#include "io/header.h"
+#include "io/paths.h"
+
+struct oco_snapshot {
+  oco_path path;
+  bool split;            ///< the data is in `path`.R, and not in `path`
+  oco_geometry geometry; ///< of part 0. Where the file does not say, the box is the unit cube
+  oco_header header;     ///< with the shapes of the whole arrays
+};
+
+/// Finds the snapshot that `path` means, and reads what it says of itself. Free the header even if this fails.
+oco_status oco_snapshot_inspect(const char *path, oco_snapshot *snapshot, oco_error *err);
+
+/// Refuses a part that is missing or damaged, or is not the one that belongs in its place.
+oco_status oco_snapshot_check_part(const oco_snapshot *snapshot, int rank, oco_error *err);
+
+/// Reads a box of a whole array into host memory, in file order. Not collective.
+oco_status oco_snapshot_read_box(const oco_snapshot *snapshot, const oco_stored_field *field, oco_box box,
+                                 oco_type type, void *values, oco_error *err);
+
+/// The OCO_FACE_ flags of the axes on which the array has one more plane than there are cells, or -1 if its shape is
+/// unrelated to the grid, as an image's is.
+int oco_snapshot_faces(const oco_snapshot *snapshot, const oco_stored_field *field);
+
+oco_box oco_stored_box(const oco_stored_field *field);

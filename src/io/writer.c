@@ -1,0 +1,313 @@
+#include "io/writer.h"
+#include "io/blocks.h"
+#include "io/drafts.h"
+#include "io/format.h"
+#include "io/paths.h"
+#include "utils/devices.h"
+#include <errno.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/// One file of a job, with its own copy of the names and attributes.
+typedef struct {
+  oco_path path;
+  oco_array *arrays;
+  int count;
+  oco_attributes attributes;
+} job_file;
+
+/// One output on one rank. Its thread first waits for that of the job before it.
+typedef struct job {
+  struct job *next, *awaited;
+  job_file part, whole; ///< only rank 0 writes the second
+  oco_file_role whole_role;
+  const oco_geometry *geometry;
+  int rank;
+  oco_storage storage;
+  pthread_t thread;
+  _Atomic oco_writer_state state;
+  oco_status status;
+  oco_error err;
+} job;
+
+struct oco_writer {
+  const oco_grid *grid;
+  int rank, compression;
+  char *run_id;
+  uint64_t write_id;    ///< starts at random, so that no other output has it
+  job *first, *running; ///< the oldest unfinished job, and the newest whose thread is not joined
+
+  /// The jobs take their arrays from it one after the other.
+  char *buffer;
+  size_t limit, capacity, used;
+  size_t asked; ///< by all unfinished jobs: the capacity with which none would have waited
+};
+
+oco_status oco_writer_create(const oco_grid *grid, const oco_writer_options *options, oco_writer **out,
+                             oco_error *err) {
+  MPI_Comm comm = oco_grid_comm(grid);
+  *out = NULL;
+  uint64_t random[2] = {0};
+  oco_status status = OCO_OK;
+  if (options->compression < 0 || options->compression > 9)
+    status = oco_fail(err, OCO_ERR_INPUT, "compression is %d, and must be from 0 to 9", options->compression);
+  else if (getentropy(random, sizeof random) != 0)
+    status = oco_fail(err, OCO_ERR_IO, "cannot draw an id for the run: %s", strerror(errno));
+  MPI_Bcast(random, 2, MPI_UINT64_T, 0, comm);
+
+  char fresh_id[17];
+  snprintf(fresh_id, sizeof fresh_id, "%016" PRIx64, random[0]);
+  oco_writer *writer = calloc(1, sizeof *writer);
+  if (writer) {
+    *writer = (oco_writer){.grid = grid,
+                           .compression = options->compression,
+                           .run_id = strdup(options->run_id ? options->run_id : fresh_id),
+                           .write_id = random[1],
+                           .limit = options->buffer_limit};
+    MPI_Comm_rank(comm, &writer->rank);
+  }
+  if (!writer || !writer->run_id) status = oco_fail(err, OCO_ERR_MEMORY, "no memory for the snapshot writer");
+  status = oco_agree(comm, status, err);
+  if (status == OCO_OK)
+    *out = writer;
+  else
+    oco_writer_destroy(writer);
+  return status;
+}
+
+const oco_grid *oco_writer_grid(const oco_writer *writer) { return writer->grid; }
+const char *oco_writer_run_id(const oco_writer *writer) { return writer->run_id; }
+
+static oco_contents contents_of(const job_file *file) {
+  return (oco_contents){file->arrays, file->count, &file->attributes};
+}
+
+static void write_job(job *j) {
+  const oco_contents part = contents_of(&j->part), whole = contents_of(&j->whole);
+  j->status = oco_path_prepare(j->part.path.text, &j->err);
+  if (j->status == OCO_OK) j->status = oco_draft_arrays(j->part.path.text, &part, j->storage, &j->err);
+  if (j->status == OCO_OK && j->rank == 0)
+    j->status = j->whole_role == OCO_FILE_MARKER
+                    ? oco_draft_marker(j->whole.path.text, &whole, j->geometry, j->storage, &j->err)
+                    : oco_draft_arrays(j->whole.path.text, &whole, j->storage, &j->err);
+  j->state = j->status == OCO_OK ? OCO_WRITER_WRITTEN : OCO_WRITER_FAILED;
+}
+
+static void *write_job_in_turn(void *argument) {
+  job *j = argument;
+  if (j->awaited) pthread_join(j->awaited->thread, NULL);
+  write_job(j);
+  return NULL;
+}
+
+/// Signals are for the caller's threads, so the new one blocks them all.
+static bool start_thread(oco_writer *writer, job *j) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  j->awaited = writer->running;
+  const bool started = pthread_create(&j->thread, NULL, write_job_in_turn, j) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  if (started) writer->running = j;
+  return started;
+}
+
+static void wait_for_threads(oco_writer *writer) {
+  if (writer->running) pthread_join(writer->running->thread, NULL);
+  writer->running = NULL;
+  writer->used = 0;
+}
+
+static size_t bytes_of(oco_view view, oco_storage storage) {
+  return (oco_box_count(view.box) * oco_type_size(oco_stored_type(view, storage)) + 63) / 64 * 64;
+}
+
+static size_t bytes_of_file(const job_file *file, oco_storage storage) {
+  size_t bytes = 0;
+  for (int a = 0; a < file->count; a++) bytes += bytes_of(file->arrays[a].view, storage);
+  return bytes;
+}
+
+/// Half of what is free, since the system's cache needs room as well, and the other ranks of the node want theirs.
+static size_t buffer_limit(const oco_writer *writer) {
+  if (writer->limit) return writer->limit;
+  const int sharers = oco_placement_of_rank().ranks_on_node;
+  return (oco_cpu_describe().free_bytes / (sharers > 1 ? sharers : 1) + writer->capacity) / 2;
+}
+
+static oco_space buffer_space(const oco_writer *writer) {
+  return oco_grid_geometry(writer->grid)->backend == OCO_BACKEND_GPU ? OCO_PINNED : OCO_HOST;
+}
+
+/// Whether the buffer has, or can be made to have, `bytes` free.
+static bool make_room(oco_writer *writer, size_t bytes) {
+  writer->asked += bytes;
+  if (writer->used + bytes <= writer->capacity) return true;
+  wait_for_threads(writer);
+  const size_t limit = buffer_limit(writer), wanted = writer->asked <= limit ? writer->asked : bytes;
+  if (wanted > writer->capacity && wanted <= limit) {
+    oco_free(writer->buffer);
+    void *buffer;
+    writer->capacity = oco_allocate(buffer_space(writer), wanted, &buffer, NULL) == OCO_OK ? wanted : 0;
+    writer->buffer = buffer;
+  }
+  return bytes <= writer->capacity;
+}
+
+/// Moves a file's arrays into the buffer, in file order.
+static oco_status stage(oco_writer *writer, job_file *file, oco_storage storage, oco_error *err) {
+  oco_status status = OCO_OK;
+  for (int a = 0; a < file->count && status == OCO_OK; a++) {
+    const oco_view from = file->arrays[a].view;
+    if (!oco_box_count(from.box)) continue;
+    file->arrays[a].view = oco_view_in_file_order(from, writer->buffer + writer->used, buffer_space(writer));
+    file->arrays[a].view.type = oco_stored_type(from, storage);
+    writer->used += bytes_of(from, storage);
+    status = oco_view_copy(file->arrays[a].view, from, err);
+  }
+  return status;
+}
+
+static bool copy_contents(const oco_writer *writer, const oco_contents *from, oco_file_role role, job_file *to) {
+  char write_id[17];
+  snprintf(write_id, sizeof write_id, "%016" PRIx64, writer->write_id);
+  oco_attributes_put_all(&to->attributes, from->attributes);
+  oco_attributes_put_text(&to->attributes, "ocotillo", OCO_VERSION);
+  oco_attributes_put_text(&to->attributes, "run_id", writer->run_id);
+  oco_attributes_put_text(&to->attributes, "write_id", write_id);
+  oco_format_describe(&to->attributes, oco_grid_geometry(writer->grid), role);
+
+  bool copied = (to->arrays = calloc(from->count + 1, sizeof *to->arrays));
+  for (int a = 0; a < from->count && copied; a++) {
+    to->arrays[to->count++] = (oco_array){strdup(from->arrays[a].name), from->arrays[a].view};
+    copied = to->arrays[a].name;
+  }
+  return copied;
+}
+
+static void free_file(job_file *file) {
+  for (int a = 0; a < file->count; a++) free((char *)file->arrays[a].name);
+  free(file->arrays);
+  oco_attributes_free(&file->attributes);
+}
+
+static void free_job(job *j) {
+  if (!j) return;
+  free_file(&j->part);
+  free_file(&j->whole);
+  free(j);
+}
+
+static job *create_job(const oco_writer *writer, const oco_output *output) {
+  job *j = calloc(1, sizeof *j);
+  if (!j) return NULL;
+  j->part.path = oco_path_of_part(output->path, writer->rank);
+  j->whole.path = oco_path_of("%s", output->path);
+  j->whole_role = output->whole ? OCO_FILE_WHOLE : OCO_FILE_MARKER;
+  j->geometry = oco_grid_geometry(writer->grid);
+  j->rank = writer->rank;
+  j->storage = (oco_storage){writer->compression, output->single};
+  j->state = OCO_WRITER_BUSY;
+  if (copy_contents(writer, &output->part, OCO_FILE_PART, &j->part) &&
+      (j->rank != 0 || copy_contents(writer, output->whole ? output->whole : &output->part, j->whole_role, &j->whole)))
+    return j;
+  free_job(j);
+  return NULL;
+}
+
+oco_status oco_writer_submit(oco_writer *writer, const oco_output *output, oco_error *err) {
+  MPI_Comm comm = oco_grid_comm(writer->grid);
+  writer->write_id++;
+  job *j = create_job(writer, output);
+  if (!j) return oco_agree(comm, oco_fail(err, OCO_ERR_MEMORY, "no memory to write '%s'", output->path), err);
+
+  const bool whole_has_data = j->whole_role == OCO_FILE_WHOLE;
+  const size_t whole_bytes = whole_has_data ? bytes_of_file(&j->whole, j->storage) : 0;
+  const bool staged = make_room(writer, bytes_of_file(&j->part, j->storage) + whole_bytes);
+  oco_status status = staged ? stage(writer, &j->part, j->storage, err) : OCO_OK;
+  if (status == OCO_OK && staged && whole_has_data) status = stage(writer, &j->whole, j->storage, err);
+  status = oco_agree(comm, status, err);
+  if (status != OCO_OK) {
+    free_job(j);
+    return status;
+  }
+
+  job **end = &writer->first;
+  while (*end) end = &(*end)->next;
+  *end = j;
+  if (!staged || !start_thread(writer, j)) write_job(j);
+  return OCO_OK;
+}
+
+oco_writer_state oco_writer_poll(const oco_writer *writer) {
+  oco_writer_state state = OCO_WRITER_IDLE;
+  for (const job *j = writer->first; j; j = j->next) {
+    const oco_writer_state own = j->state;
+    if (own > state) state = own;
+  }
+  return state;
+}
+
+/// An older snapshot of that name loses its marker before any part is replaced, and the parts that none replaces.
+static oco_status retire_older(const job *j, oco_error *err) {
+  const char *path = j->whole.path.text;
+  if (unlink(path) != 0 && errno != ENOENT)
+    return oco_fail(err, OCO_ERR_IO, "cannot replace '%s': %s", path, strerror(errno));
+  for (int rank = oco_format_parts(j->geometry);; rank++) {
+    const oco_path part = oco_path_of_part(path, rank);
+    if (unlink(part.text) != 0) return OCO_OK;
+  }
+}
+
+static oco_status publish(MPI_Comm comm, const job *j, oco_error *err) {
+  if (j->status != OCO_OK && err) *err = j->err;
+  oco_status status = oco_agree(comm, j->status, err);
+  if (status == OCO_OK) status = oco_agree(comm, j->rank == 0 ? retire_older(j, err) : OCO_OK, err);
+  status = oco_agree(comm, oco_draft_settle(j->part.path.text, status, err), err);
+  return oco_agree(comm, j->rank == 0 ? oco_draft_settle(j->whole.path.text, status, err) : status, err);
+}
+
+static void drop_first(oco_writer *writer) {
+  job *j = writer->first;
+  writer->first = j->next;
+  free_job(j);
+}
+
+static void discard_all(oco_writer *writer) {
+  for (; writer->first; drop_first(writer)) {
+    oco_draft_settle(writer->first->part.path.text, OCO_ERR_IO, NULL);
+    if (writer->rank == 0) oco_draft_settle(writer->first->whole.path.text, OCO_ERR_IO, NULL);
+  }
+}
+
+oco_status oco_writer_finish(oco_writer *writer, oco_error *err) {
+  wait_for_threads(writer);
+  writer->asked = 0;
+  oco_status status = OCO_OK;
+  for (; writer->first && status == OCO_OK; drop_first(writer))
+    status = publish(oco_grid_comm(writer->grid), writer->first, err);
+  discard_all(writer);
+  return status;
+}
+
+void oco_writer_destroy(oco_writer *writer) {
+  if (!writer) return;
+  wait_for_threads(writer);
+  discard_all(writer);
+  oco_free(writer->buffer);
+  free(writer->run_id);
+  free(writer);
+}
+
+oco_array oco_array_of_field(const char *name, const oco_field *field, int variable) {
+  oco_view view = oco_field_view(field, variable);
+  view.box = oco_field_real(field, variable);
+  view.rank = oco_grid_geometry(oco_field_grid(field))->dimensions;
+  return (oco_array){name, view};
+}

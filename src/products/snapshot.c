@@ -1,0 +1,109 @@
+#include "products/snapshot.h"
+#include "io/paths.h"
+#include <inttypes.h>
+#include <math.h>
+#include <ocotillo/units.h>
+#include <stdio.h>
+
+enum { MOST_VARIABLES = OCO_MAGNETIC + 3 + 1 + OCO_MAX_SCALARS };
+
+char *oco_product_path(const char *outdir, bool flat, int64_t number, const char *kind) {
+  const char *slash = *outdir && *oco_path_base(outdir) ? "/" : "";
+  char *path;
+  const int length = flat ? asprintf(&path, "%s%" PRId64 "%s.h5", outdir, number, kind)
+                          : asprintf(&path, "%s%s%" PRId64 "/%" PRId64 "%s.h5", outdir, slash, number, number, kind);
+  return length < 0 ? NULL : path;
+}
+
+oco_variable_name oco_name_variable(oco_scheme scheme, int variable) {
+  static const char *const core[] = {"density", "momentum_x", "momentum_y", "momentum_z",
+                                     "Energy",  "magnetic_x", "magnetic_y", "magnetic_z"};
+  oco_variable_name name;
+  if (variable >= oco_scalar_index(scheme))
+    snprintf(name.text, sizeof name.text, "scalar%d", variable - oco_scalar_index(scheme));
+  else
+    snprintf(name.text, sizeof name.text, "%s", variable < oco_gas_energy_index(scheme) ? core[variable] : "GasEnergy");
+  return name;
+}
+
+static void describe_units(bool mhd, oco_attributes *list) {
+  oco_attributes_put_real(list, "length_unit", OCO_LENGTH_UNIT);
+  oco_attributes_put_real(list, "mass_unit", OCO_MASS_UNIT);
+  oco_attributes_put_real(list, "time_unit", OCO_TIME_UNIT);
+  oco_attributes_put_real(list, "velocity_unit", OCO_VELOCITY_UNIT);
+  oco_attributes_put_real(list, "density_unit", OCO_DENSITY_UNIT);
+  oco_attributes_put_real(list, "energy_unit", OCO_PRESSURE_UNIT);
+  oco_attributes_put_real(list, "mu", OCO_MU);
+  if (!mhd) return;
+  const double field = sqrt(OCO_PRESSURE_UNIT);
+  oco_attributes_put_real(list, "magnetic_field_unit", field);
+  oco_attributes_put_real(list, "magnetic_unit", field * sqrt(4 * M_PI)); // for yt: in gauss, with pressure B^2 / 8 pi
+}
+
+/// Users' scripts look for these three, so they say how Cholla would be built for the same run.
+static void describe_build(const oco_fluid_options *options, oco_attributes *list) {
+  static const char *const reconstructions[] = {
+      [OCO_PLMC] = "PLMC", [OCO_PCM] = "PCM", [OCO_PLMP] = "PLMP", [OCO_PPMP] = "PPMP", [OCO_PPMC] = "PPMC"};
+  static const char *const solvers[] = {
+      [OCO_HLLC] = "HLLC", [OCO_HLL] = "HLL", [OCO_ROE] = "ROE", [OCO_EXACT] = "EXACT", [OCO_HLLD] = "HLLD"};
+  const oco_scheme s = options->scheme;
+  char flags[160];
+  snprintf(flags, sizeof flags, "-DPRECISION=%d -DVL -D%s -D%s%s%s%s%s%s", s.single ? 1 : 2,
+           reconstructions[s.reconstruction], solvers[s.riemann], s.mhd ? " -DMHD" : "", s.dual_energy ? " -DDE" : "",
+           s.scalars ? " -DSCALAR" : "", s.gravity ? " -DSTATIC_GRAV" : "", options->cooling ? " -DCOOLING_GPU" : "");
+  oco_attributes_put_text(list, "Macro Flags", flags);
+  oco_attributes_put_text(list, "Git Commit Hash", "ocotillo " OCO_VERSION);
+  oco_attributes_put_text(list, "cholla", "");
+}
+
+void oco_describe_fluid(oco_fluid *fluid, oco_attributes *list) {
+  const oco_fluid_options *options = oco_fluid_get_options(fluid);
+  const oco_clock *clock = oco_fluid_clock(fluid);
+  oco_attributes_put_real(list, "gamma", options->gamma);
+  oco_attributes_put_real(list, "t", clock->t);
+  oco_attributes_put_real(list, "dt", clock->dt);
+  oco_attributes_put_integer(list, "n_step", clock->step);
+  oco_attributes_put_integer(list, "n_fields", oco_variable_count(options->scheme));
+  describe_units(options->scheme.mhd, list);
+  describe_build(options, list);
+}
+
+static void describe_problem(const oco_problem *problem, oco_attributes *list) {
+  oco_attributes_put_reals(list, "memo", problem->memos, problem->setup->memo);
+  for (int s = 0; s < OCO_MAX_SCALARS; s++) {
+    char name[24];
+    snprintf(name, sizeof name, "scalar%d_name", s);
+    oco_attributes_put_text(list, name, problem->scalar_names[s]);
+  }
+}
+
+oco_status oco_fluid_save(oco_writer *writer, oco_fluid *fluid, const char *path, const oco_snapshot_notes *notes,
+                          oco_error *err) {
+  const oco_entry *ledger;
+  int entries;
+  oco_status status = oco_fluid_ledger(fluid, &ledger, &entries, err);
+  if (status != OCO_OK) return status;
+
+  oco_attributes attributes = {0};
+  oco_describe_fluid(fluid, &attributes);
+  for (int e = 0; e < entries; e++) {
+    const oco_path name = oco_path_of(OCO_LEDGER_PREFIX "%s", ledger[e].name);
+    oco_attributes_put_reals(&attributes, name.text, OCO_ENTRY_TERMS, ledger[e].terms);
+  }
+  oco_attributes_put_text(&attributes, "configuration", notes->configuration);
+  oco_attributes_put_text(&attributes, "problem_text", notes->problem_text);
+  if (notes->problem) describe_problem(notes->problem, &attributes);
+  oco_attributes_put_all(&attributes, notes->more);
+
+  const oco_scheme scheme = oco_fluid_get_options(fluid)->scheme;
+  oco_variable_name names[MOST_VARIABLES];
+  oco_array arrays[MOST_VARIABLES];
+  for (int v = 0; v < oco_variable_count(scheme); v++) {
+    names[v] = oco_name_variable(scheme, v);
+    arrays[v] = oco_array_of_field(names[v].text, oco_fluid_state(fluid), v);
+  }
+  status = oco_writer_submit(
+      writer, &(oco_output){.path = path, .part = {arrays, oco_variable_count(scheme), &attributes}}, err);
+  oco_attributes_free(&attributes);
+  return status;
+}

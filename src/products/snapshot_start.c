@@ -1,0 +1,177 @@
+#include "products/snapshot_start.h"
+#include "io/reader.h"
+#include "products/snapshot.h"
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool has_field(const oco_start *start, const char *name) { return oco_header_field(&start->file->header, name); }
+
+/// Leaves `*value` alone if the file has no such attribute.
+static oco_status get_optional(const oco_start *start, const char *name, oco_type type, void *value, oco_error *err) {
+  if (!oco_attributes_have(&start->file->header.attributes, name)) return OCO_OK;
+  return oco_snapshot_numbers(start->file, name, type, 1, value, err);
+}
+
+static oco_status refuse_attribute(const oco_start *start, const char *name, double value, const char *range,
+                                   oco_error *err) {
+  return oco_fail(err, OCO_ERR_INPUT, "the attribute '%s' of '%s' is %g, and must be %s", name, start->path, value,
+                  range);
+}
+
+static oco_status read_numbers(oco_start *start, oco_error *err) {
+  oco_clock *clock = &start->clock;
+  oco_status status = get_optional(start, "t", OCO_DOUBLE, &clock->t, err);
+  if (status == OCO_OK) status = get_optional(start, "dt", OCO_DOUBLE, &clock->dt, err);
+  if (status == OCO_OK) status = get_optional(start, "n_step", OCO_INT64, &clock->step, err);
+  if (status == OCO_OK) status = get_optional(start, "gamma", OCO_DOUBLE, &start->gamma, err);
+  if (status != OCO_OK) return status;
+  if (!isfinite(clock->t)) return refuse_attribute(start, "t", clock->t, "finite", err);
+  if (!isfinite(clock->dt) || clock->dt < 0)
+    return refuse_attribute(start, "dt", clock->dt, "finite and not negative", err);
+  if (clock->step < 0 || clock->step > INT64_MAX / 2)
+    return refuse_attribute(start, "n_step", (double)clock->step, "from 0 to 2^62", err);
+  if (oco_attributes_have(&start->file->header.attributes, "gamma") && !(start->gamma > 1 && isfinite(start->gamma)))
+    return refuse_attribute(start, "gamma", start->gamma, "above 1", err);
+  return OCO_OK;
+}
+
+static oco_status describe(oco_start *start, oco_error *err) {
+  const oco_snapshot *file = start->file;
+  start->path = file->path.text;
+  memcpy(start->cells, file->geometry.cells, sizeof start->cells);
+  const oco_stored_field *density = oco_header_field(&file->header, "density");
+  if (!density) return oco_fail(err, OCO_ERR_INPUT, "'%s' has no field 'density'", start->path);
+  start->single = density->type == OCO_FLOAT;
+  start->mhd = has_field(start, "magnetic_x") || has_field(start, "magnetic_y") || has_field(start, "magnetic_z");
+  start->dual_energy = has_field(start, "GasEnergy");
+  const oco_scheme bare = {0};
+  while (has_field(start, oco_name_variable(bare, oco_scalar_index(bare) + start->scalars).text)) start->scalars++;
+  if (start->scalars > OCO_MAX_SCALARS)
+    return oco_fail(err, OCO_ERR_INPUT, "'%s' has %d scalars, and the limit is %d", start->path, start->scalars,
+                    OCO_MAX_SCALARS);
+  start->run_id = oco_snapshot_text(file, "run_id");
+  start->configuration = oco_snapshot_text(file, "configuration");
+  start->problem_text = oco_snapshot_text(file, "problem_text");
+  start->macro_flags = oco_snapshot_text(file, "ocotillo") ? NULL : oco_snapshot_text(file, "Macro Flags");
+  return read_numbers(start, err);
+}
+
+oco_status oco_start_open(MPI_Comm comm, const char *path, oco_start *start, oco_error *err) {
+  *start = (oco_start){0};
+  oco_status status = oco_snapshot_open(comm, path, &start->file, err);
+  if (status == OCO_OK) status = describe(start, err);
+  if (status != OCO_OK) oco_start_close(start);
+  return status;
+}
+
+oco_status oco_start_find(MPI_Comm comm, const char *indir, int64_t number, oco_start *start, oco_error *err) {
+  const char *slash = *oco_path_base(indir) ? "/" : "";
+  const oco_path places[] = {oco_path_of("%s%" PRId64 ".h5", indir, number), // `indir` may end in a file's prefix
+                             oco_path_of("%s%s%" PRId64 ".h5", indir, slash, number),
+                             oco_path_of("%s%s%" PRId64 "/%" PRId64 ".h5", indir, slash, number, number)};
+  int rank, found = -1;
+  MPI_Comm_rank(comm, &rank);
+  for (int p = 0; p < 3 && found < 0 && rank == 0; p++)
+    for (int part = -1; part < 2; part++) { // with part 1, so that a lost part 0 is named as such
+      const oco_path file = part < 0 ? places[p] : oco_path_of_part(places[p].text, part);
+      if (access(file.text, F_OK) == 0) found = p;
+    }
+  MPI_Bcast(&found, 1, MPI_INT, 0, comm);
+  if (found >= 0) return oco_start_open(comm, places[found].text, start, err);
+  *start = (oco_start){0};
+  return oco_fail(err, OCO_ERR_IO,
+                  "cannot find snapshot %" PRId64 " to start from: there is no '%s', '%s.0', '%s' or '%s.0'", number,
+                  places[1].text, places[1].text, places[2].text, places[2].text);
+}
+
+void oco_start_close(oco_start *start) {
+  oco_snapshot_close(start->file);
+  *start = (oco_start){0};
+}
+
+static oco_status match_physics(const oco_start *start, oco_scheme scheme, oco_error *err) {
+  if (start->scalars != scheme.scalars)
+    return oco_fail(err, OCO_ERR_INPUT, "'%s' has %d scalar%s, but the run has n_scalars=%d", start->path,
+                    start->scalars, start->scalars == 1 ? "" : "s", scheme.scalars);
+  if (start->dual_energy != scheme.dual_energy)
+    return oco_fail(err, OCO_ERR_INPUT, "'%s' has %s field 'GasEnergy', but the run has dual_energy=%d", start->path,
+                    start->dual_energy ? "the" : "no", scheme.dual_energy);
+  if (start->mhd != scheme.mhd)
+    return oco_fail(err, OCO_ERR_INPUT,
+                    "'%s' has %s fields 'magnetic_x', 'magnetic_y' and 'magnetic_z', but the run has mhd=%d",
+                    start->path, start->mhd ? "the" : "no", scheme.mhd);
+  return OCO_OK;
+}
+
+static oco_status match_variable(const oco_start *start, oco_scheme scheme, int variable, oco_error *err) {
+  const oco_variable_name name = oco_name_variable(scheme, variable);
+  const oco_stored_field *field = oco_header_field(&start->file->header, name.text);
+  if (!field) return oco_fail(err, OCO_ERR_INPUT, "'%s' has no field '%s'", start->path, name.text);
+  int64_t shape[3];
+  for (int axis = 0; axis < 3; axis++)
+    shape[axis] =
+        start->cells[axis] + (scheme.mhd && variable == OCO_MAGNETIC + axis && axis < start->file->geometry.dimensions);
+  if (memcmp(shape, field->shape, sizeof shape) == 0) return OCO_OK;
+  return oco_fail(err, OCO_ERR_INPUT, "'%s' in '%s' is %s, but the grid needs %s", name.text, start->path,
+                  oco_shape_format(field->shape).text, oco_shape_format(shape).text);
+}
+
+static bool is_variable(oco_scheme scheme, const char *name) {
+  for (int v = 0; v < oco_variable_count(scheme); v++)
+    if (strcmp(oco_name_variable(scheme, v).text, name) == 0) return true;
+  return false;
+}
+
+oco_status oco_start_match(const oco_start *start, const int64_t cells[3], oco_scheme scheme, oco_error *err) {
+  if (memcmp(cells, start->cells, sizeof start->cells) != 0)
+    return oco_fail(err, OCO_ERR_INPUT, "'%s' has a grid of %s cells, but the run's nx, ny and nz are %s", start->path,
+                    oco_shape_format(start->cells).text, oco_shape_format(cells).text);
+  oco_status status = match_physics(start, scheme, err);
+  for (int v = 0; v < oco_variable_count(scheme) && status == OCO_OK; v++)
+    status = match_variable(start, scheme, v, err);
+  const char *name;
+  for (int f = 0; status == OCO_OK && (name = oco_snapshot_field_name(start->file, f)); f++)
+    if (!is_variable(scheme, name))
+      status = oco_fail(err, OCO_ERR_INPUT, "'%s' has a field '%s', which the run would lose", start->path, name);
+  return status;
+}
+
+static oco_status restore_ledger(const oco_start *start, oco_fluid *fluid, oco_error *err) {
+  const size_t prefix = strlen(OCO_LEDGER_PREFIX);
+  oco_attribute attribute;
+  for (size_t place = 0; oco_attributes_next(&start->file->header.attributes, &place, &attribute);) {
+    if (strncmp(attribute.name, OCO_LEDGER_PREFIX, prefix) != 0) continue;
+    oco_entry entry = {.name = attribute.name + prefix};
+    const oco_status status =
+        oco_snapshot_numbers(start->file, attribute.name, OCO_DOUBLE, OCO_ENTRY_TERMS, entry.terms, err);
+    if (status != OCO_OK) return status;
+    for (int t = 0; t < OCO_ENTRY_TERMS; t++)
+      if (!isfinite(entry.terms[t])) return refuse_attribute(start, attribute.name, entry.terms[t], "finite", err);
+    oco_fluid_restore(fluid, &entry);
+  }
+  return OCO_OK;
+}
+
+/// An edited problem may keep more numbers than were saved, or fewer.
+static oco_status restore_memo(const oco_start *start, oco_problem *problem, oco_error *err) {
+  oco_attribute memo;
+  if (!oco_attributes_find(&start->file->header.attributes, "memo", &memo)) return OCO_OK;
+  if (memo.text) return oco_fail(err, OCO_ERR_INPUT, "the attribute 'memo' of '%s' is not numbers", start->path);
+  for (int m = 0; m < memo.count && m < problem->memos; m++)
+    problem->setup->memo[m] = (double)oco_number_at(memo.values, memo.type, m);
+  return OCO_OK;
+}
+
+oco_status oco_start_load(const oco_start *start, oco_fluid *fluid, oco_problem *problem, oco_error *err) {
+  const oco_scheme scheme = oco_fluid_get_options(fluid)->scheme;
+  oco_field *state = oco_fluid_state(fluid);
+  oco_status status = oco_start_match(start, oco_grid_geometry(oco_field_grid(state))->cells, scheme, err);
+  for (int v = 0; v < oco_variable_count(scheme) && status == OCO_OK; v++)
+    status = oco_snapshot_read(start->file, oco_name_variable(scheme, v).text, state, v, err);
+  if (status == OCO_OK) status = restore_ledger(start, fluid, err);
+  if (status == OCO_OK) status = restore_memo(start, problem, err);
+  if (status == OCO_OK) *oco_fluid_clock(fluid) = start->clock;
+  return status;
+}
