@@ -9,13 +9,6 @@
 /// `outdir`/N/N`kind`.h5, or if `flat`, `outdir`N`kind`.h5. The caller frees it. NULL if there is no memory.
 char *oco_product_path(const char *outdir, bool flat, int64_t number, const char *kind);
 
-typedef struct {
-  char text[24];
-} oco_variable_name;
-
-/// What files call a variable of the state: density, momentum_x and so on.
-oco_variable_name oco_name_variable(oco_scheme scheme, int variable);
-
 /// Adds the attributes that every product has: the clock, gamma, the units and the physics.
 void oco_describe_fluid(oco_fluid *fluid, oco_attributes *list);
 

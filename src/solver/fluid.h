@@ -35,6 +35,13 @@ typedef struct {
   double compute, exchange; ///< the second is the time spent in ghost exchanges and in waiting for other ranks
 } oco_fluid_times;
 
+typedef struct {
+  char text[24];
+} oco_variable_name;
+
+/// What files call a variable of the state: density, momentum_x and so on.
+oco_variable_name oco_name_variable(oco_scheme scheme, int variable);
+
 /// The ghost width that the grid must allow.
 int oco_fluid_ghosts(const oco_fluid_options *options);
 

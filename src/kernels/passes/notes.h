@@ -1,0 +1,67 @@
+// What all passes share: the sums and maxima that a thread keeps, its walk through a box, and the problem's hooks.
+#pragma once
+#include "kernels/passes/pass.h"
+#include "kernels/physics/mesh.h"
+
+/// On a GPU this lives in registers, so every index into it must be known when compiling.
+typedef struct {
+  oco_exact_window window[OCO_SUMS];
+  oco_exact_sum *sums; ///< what the windows spill into
+  int sums_in_use;
+  double peak[OCO_PEAKS];
+} Notes;
+
+FN void start_notes(Notes *notes, oco_exact_sum *sums) {
+  UNROLL for (int n = 0; n < OCO_SUMS; n++) {
+    UNROLL for (int term = 0; term < OCO_WINDOW_TERMS; term++) notes->window[n].term[term] = 0;
+  }
+  notes->sums = sums;
+  notes->sums_in_use = 0;
+  UNROLL for (int n = 0; n < OCO_PEAKS; n++) notes->peak[n] = -INFINITY;
+}
+
+FN void note_sum(Notes *notes, int n, double x) {
+  if (x == 0) return;
+  oco_exact_gather(&notes->window[n], &notes->sums[n], x);
+  if (n >= notes->sums_in_use) notes->sums_in_use = n + 1;
+}
+
+/// Ignores NaN.
+FN void note_peak(Notes *notes, int n, double x) {
+  if (x > notes->peak[n]) notes->peak[n] = x;
+}
+
+/// Keeps the first such cell of the whole grid, whatever the order of the visits.
+FN void note_cell(Notes *notes, int n, const oco_step *step, Site site) {
+  const oco_point at = point_at(step, site, 0, 0);
+  note_peak(notes, n, -(double)(at.i + step->mesh.cells[X] * (at.j + step->mesh.cells[Y] * at.k)));
+}
+
+/// Moves on through `box` as oco_box_flatten counts, with no division. Each of `by` must be less than the box's
+/// extent, but the last.
+FN oco_index walked(oco_box box, oco_index at, oco_index by) {
+  const bool next_row = at.i + by.i >= box.hi[X], next_plane = at.j + by.j + next_row >= box.hi[Y];
+  at.i += by.i - (next_row ? box.hi[X] - box.lo[X] : 0);
+  at.j += by.j + next_row - (next_plane ? box.hi[Y] - box.lo[Y] : 0);
+  at.k += by.k + next_plane;
+  return at;
+}
+
+/// The cell that lies `distance` further along `axis`.
+FN Site site_along(const oco_step *step, Site site, int axis, int64_t distance) {
+  EACH_AXIS(a) site.index[a] += a == axis ? distance : 0;
+  site.at += distance * stride_along(step, axis);
+  return site;
+}
+
+#ifdef __CUDACC__
+__device__ oco_boundary_hook oco_hook_boundary;
+__device__ oco_update_hook oco_hook_update;
+__device__ oco_longest_step_hook oco_hook_longest_step;
+__device__ oco_measure_hook oco_hook_measure;
+#define HOOK(pass, name) oco_hook_##name
+FN oco_features features_of(const oco_pass *) { return FEATURES; }
+#else
+#define HOOK(pass, name) (pass)->name
+FN oco_features features_of(const oco_pass *pass) { return pass->features; }
+#endif

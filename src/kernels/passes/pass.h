@@ -1,0 +1,69 @@
+// What a pass is given. A pass visits cells one at a time and in any order. For host and device.
+#pragma once
+#include "kernels/passes/record.h"
+#include "utils/exact_sum.h"
+
+/// Each is the function visit_NAME of a header in this folder.
+#define OCO_PASSES(each)                                                                                               \
+  each(outflow) each(custom_field) each(custom) each(flag) each(redo) each(settle) each(cross) each(assess)            \
+      each(survey) each(measure)
+
+#define OCO_PASS_KIND(name) OCO_PASS_##name,
+typedef enum { OCO_PASSES(OCO_PASS_KIND) OCO_PASS_KINDS } oco_pass_kind;
+
+enum { OCO_PASS_THREADS = 128 }; ///< in a block of a GPU
+
+/// The sums and the maxima of a survey.
+enum { OCO_TOTAL_MAGNETIC = OCO_MAGNETIC, OCO_TOTALS };
+enum {
+  OCO_LEAST_DENSITY,
+  OCO_MOST_DENSITY,
+  OCO_LEAST_PRESSURE,
+  OCO_MOST_PRESSURE,
+  OCO_MOST_SPEED,      ///< squared
+  OCO_MOST_FIELD,      ///< squared
+  OCO_MOST_DIVERGENCE, ///< times the cell size along x
+  OCO_MOST_WALL_FIELD, ///< through a reflecting wall
+  OCO_MOST_FINE_FIELD, ///< the part of a face's B that single precision cannot hold
+};
+
+/// What a run asks of the passes. A GPU's are compiled for it, so that what is off costs nothing.
+typedef struct {
+  bool density_floor, temperature_floor, temperature_ceiling, speed_ceiling, cooling, update, longest_step;
+  int tallies, measures;
+  unsigned minima, maxima; ///< a bit for each measure of that kind
+} oco_features;
+
+typedef struct {
+  oco_step step;
+  oco_features features;
+
+  /// The cells to visit. Only passes over the boundary use more than the first: one for each face.
+  oco_box box[6];
+
+  oco_record *record;  ///< holds the step's tick and verdict
+  oco_exact_sum *sums; ///< face f adds to those from 2f on
+  bool unless_failed;  ///< do nothing if the corrector has left a cell for repair
+
+  bool diode[6];
+  double cfl, limiting_step;
+  double least_density, least_heat, most_heat, most_speed; ///< heat is pressure over density
+
+  /// For each cell, the round of repair in which it was found unsound, or 0. NULL where no cell was.
+  int32_t *flags;
+  int64_t flag_stride[3];
+  int round;
+
+  /// On a GPU: the number of cells to redo in this round, then as many of them as there is room for.
+  int64_t *list, list_room;
+
+  /// On the CPU.
+  oco_boundary_hook *boundary;
+  oco_update_hook *update;
+  oco_longest_step_hook *longest_step;
+  oco_measure_hook *measure;
+} oco_pass;
+
+OCO_INLINE bool oco_pass_is_void(const oco_pass *pass) {
+  return pass->record->tick.halted || (pass->unless_failed && pass->record->verdict.failed);
+}

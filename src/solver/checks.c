@@ -1,0 +1,130 @@
+// Whether a state can be stepped from, and if not, the message that says where and why.
+#include "grid/field.h"
+#include "solver/parts.h"
+#include <stdio.h>
+
+/// The greatest density and pressure whose products single precision can hold, and the inverse of the least.
+static const double single_range = 1e15;
+
+typedef struct {
+  oco_index index; ///< global
+  char text[160];
+} named_cell;
+
+static named_cell cell_named_by(const oco_fluid *fluid, double peak) {
+  const oco_geometry *geometry = fluid->geometry;
+  const int64_t *cells = geometry->cells;
+  const oco_index at = oco_box_unflatten(oco_box_of(cells[0], cells[1], cells[2]), (int64_t)-peak);
+  const oco_setup *setup = fluid->problem->setup;
+  named_cell cell = {.index = at};
+  snprintf(cell.text, sizeof cell.text, "cell (%lld, %lld, %lld), at (%g, %g, %g)", (long long)at.i, (long long)at.j,
+           (long long)at.k, oco_centre(setup, 0, at.i), oco_centre(setup, 1, at.j), oco_centre(setup, 2, at.k));
+  return cell;
+}
+
+/// A value of one of this rank's cells. A face variable gives the sum over its two faces.
+static double value_at(const oco_fluid *fluid, const oco_field *field, int variable, oco_index global) {
+  const oco_view view = oco_field_view(field, variable);
+  const int64_t *lo = fluid->geometry->part.lo;
+  int64_t at = global.i - lo[0] + (global.j - lo[1]) * view.stride[1] + (global.k - lo[2]) * view.stride[2];
+  const int faces = oco_field_get_options(field)->faces[variable];
+  const size_t size = oco_type_size(view.type);
+  double sum = 0;
+  for (int side = 0; side <= (faces != 0); side++, at += view.stride[faces / 2]) {
+    union {
+      double wide;
+      float narrow;
+    } value = {0};
+    oco_copy(&value, (const char *)view.data + at * (int64_t)size, size, NULL);
+    sum += view.type == OCO_FLOAT ? value.narrow : value.wide;
+  }
+  return sum;
+}
+
+static oco_status diagnose(const oco_fluid *fluid, const oco_field *field, const char *what, const named_cell *cell,
+                           oco_error *err) {
+  const oco_scheme scheme = fluid->options.scheme;
+  const char *units = scheme.single ? "; if single precision cannot hold it, change units" : "";
+  const double rho = value_at(fluid, field, OCO_DENSITY, cell->index);
+  if (rho <= 0)
+    return oco_fail(err, OCO_ERR_STATE, "%s: density is %g in %s%s", what, rho, cell->text, rho ? "" : units);
+  for (int q = 0; q < oco_variable_count(scheme); q++) {
+    const double value = value_at(fluid, field, q, cell->index);
+    if (!isfinite(value))
+      return oco_fail(err, OCO_ERR_STATE, "%s: %s is %s in %s%s", what, oco_name_variable(scheme, q).text,
+                      isnan(value) ? "NaN" : "infinite", cell->text, isnan(value) ? "" : units);
+  }
+  return oco_fail(err, OCO_ERR_STATE, "%s: the pressure is not positive in %s, where Energy is %g%s%s", what,
+                  cell->text, value_at(fluid, field, OCO_ENERGY, cell->index),
+                  scheme.dual_energy ? "" : "; for cold, fast flow or a strong field, use dual_energy=1", units);
+}
+
+/// The rank that holds the cell says what is wrong with it. Collective.
+static oco_status blame_cell(const oco_fluid *fluid, const oco_field *field, const char *what, double peak,
+                             oco_error *err) {
+  const named_cell cell = cell_named_by(fluid, peak);
+  const bool mine = oco_box_contains(fluid->geometry->part, cell.index);
+  return oco_agree(fluid->comm, mine ? diagnose(fluid, field, what, &cell, err) : OCO_OK, err);
+}
+
+oco_status oco_blame_step(const oco_fluid *fluid, const oco_record *record, oco_error *err) {
+  char what[96];
+  snprintf(what, sizeof what, "step %lld, from t = %g, failed", (long long)fluid->clock.step + 1, fluid->clock.t);
+  if (record->peak[OCO_PEAK_BAD_GHOST] > -INFINITY)
+    return oco_fail(err, OCO_ERR_STATE, "%s: the boundary hook gave gas that is not physical next to %s", what,
+                    cell_named_by(fluid, record->peak[OCO_PEAK_BAD_GHOST]).text);
+  if (record->peak[OCO_PEAK_SPOILED] > -INFINITY)
+    return oco_fail(err, OCO_ERR_STATE, "%s: the update hook left gas that is not physical in %s", what,
+                    cell_named_by(fluid, record->peak[OCO_PEAK_SPOILED]).text);
+  return blame_cell(fluid, fluid->next, what, record->peak[OCO_PEAK_UNSOUND], err);
+}
+
+oco_status oco_blame_collapse(oco_fluid *fluid, oco_error *err) {
+  fluid->pass.limiting_step = fluid->allowed;
+  const oco_status status = oco_inspect(fluid, OCO_PASS_assess, 0, err);
+  if (status) return status;
+  return oco_fail(err, OCO_ERR_STATE,
+                  "the time step collapsed from %g to %g after step %lld, at t = %g; it is set by %s",
+                  fluid->allowed_before, fluid->allowed, (long long)fluid->clock.step, fluid->clock.t,
+                  cell_named_by(fluid, fluid->records[0].peak[OCO_PEAK_LIMITING]).text);
+}
+
+static oco_status check_single_range(const double *peak, oco_error *err) {
+  const double rho = peak[OCO_MOST_DENSITY], p = peak[OCO_MOST_PRESSURE];
+  if (fmax(rho, p) <= single_range && fmin(rho, p) >= 1 / single_range) return OCO_OK;
+  return oco_fail(err, OCO_ERR_INPUT,
+                  "the density reaches %g and the pressure %g, but single precision needs both between %g and %g: "
+                  "change units, or use precision=double",
+                  rho, p, 1 / single_range, single_range);
+}
+
+static oco_status check_field(oco_fluid *fluid, const double *peak, oco_error *err) {
+  const double divergence = oco_relative_to_field(peak, OCO_MOST_DIVERGENCE);
+  const double through_wall = oco_relative_to_field(peak, OCO_MOST_WALL_FIELD);
+  if (peak[OCO_MOST_FINE_FIELD] == 0 && divergence > 0) fluid->coarse_field = true;
+  const double most = fluid->coarse_field ? 1e-3 : 1e-10;
+  if (divergence > most)
+    return oco_fail(err, OCO_ERR_STATE, "the magnetic field has divergence: |div B| dx / max |B| is %.3g, above %g",
+                    divergence, most);
+  if (through_wall > most)
+    return oco_fail(err, OCO_ERR_STATE,
+                    "the magnetic field must be parallel to a reflecting wall, but %.3g of max |B| goes through one",
+                    through_wall);
+  return OCO_OK;
+}
+
+oco_status oco_fluid_prepare(oco_fluid *fluid, oco_error *err) {
+  const oco_scheme scheme = fluid->options.scheme;
+  const oco_record *record = &fluid->records[0];
+  oco_publish_memo(fluid);
+  oco_status status = oco_inspect(fluid, OCO_PASS_assess, 0, err);
+  if (status) return status;
+  if (oco_step_failed(record))
+    return blame_cell(fluid, fluid->state, "the state is not physical", record->peak[OCO_PEAK_UNSOUND], err);
+  fluid->allowed = oco_allowed_step(record, fluid->options.cfl);
+
+  if (scheme.single || scheme.mhd) status = oco_inspect(fluid, OCO_PASS_survey, OCO_TOTALS, err);
+  if (!status && scheme.single) status = check_single_range(record->peak, err);
+  if (!status && scheme.mhd) status = check_field(fluid, record->peak, err);
+  return status;
+}

@@ -1,0 +1,78 @@
+#include "solver/parts.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+oco_fluid_options oco_fluid_complete(oco_fluid_options options, int dimensions, const oco_problem *problem) {
+  options.scheme.dimensions = dimensions;
+  options.scheme.gravity_hook = problem->gravity;
+  options.scheme.gravity = problem->gravity || options.gravity[0] || options.gravity[1] || options.gravity[2];
+  return options;
+}
+
+oco_features oco_fluid_features(const oco_fluid_options *options, const oco_problem *problem) {
+  oco_features features = {.density_floor = options->density_floor > 0,
+                           .temperature_floor = options->temperature_floor > 0,
+                           .temperature_ceiling = options->temperature_ceiling > 0,
+                           .speed_ceiling = options->speed_ceiling > 0,
+                           .cooling = options->cooling,
+                           .update = problem->update,
+                           .longest_step = problem->longest_step,
+                           .tallies = problem->tallies,
+                           .measures = problem->measures};
+  for (int n = 0; n < problem->measures; n++) {
+    features.minima |= (unsigned)(problem->measure_kinds[n] == OCO_MEASURE_MIN) << n;
+    features.maxima |= (unsigned)(problem->measure_kinds[n] == OCO_MEASURE_MAX) << n;
+  }
+  return features;
+}
+
+static bool is_needed(const oco_fluid_options *options, const oco_problem *problem, oco_pass_kind kind) {
+  const bool mhd = options->scheme.mhd;
+  switch (kind) {
+  case OCO_PASS_outflow: return oco_has_boundary(options, OCO_DIODE) || (mhd && oco_has_boundary(options, OCO_OUTFLOW));
+  case OCO_PASS_custom_field: return mhd && oco_has_boundary(options, OCO_CUSTOM);
+  case OCO_PASS_custom: return oco_has_boundary(options, OCO_CUSTOM);
+  case OCO_PASS_cross: return oco_has_open_face(options);
+  case OCO_PASS_measure: return problem->measure;
+  default: return true;
+  }
+}
+
+const char *oco_fluid_pass_name(const oco_fluid_options *options, const oco_problem *problem, oco_pass_kind kind) {
+#define QUOTED(name) #name,
+  static const char *const names[] = {OCO_PASSES(QUOTED)};
+  return is_needed(options, problem, kind) ? names[kind] : NULL;
+}
+
+char *oco_fluid_sweeps_text(const oco_fluid_options *options, const oco_problem *problem, oco_gpu_traits gpu) {
+  char *sweeps = oco_sweeps_text(options->scheme, gpu), *text = NULL;
+  if (sweeps && asprintf(&text, "%s\n%s", sweeps, problem->gravity ? problem->device_text : "") < 0) text = NULL;
+  free(sweeps);
+  return text;
+}
+
+char *oco_fluid_passes_text(const oco_fluid_options *options, const oco_problem *problem) {
+  const oco_features with = oco_fluid_features(options, problem);
+  char *defines = oco_scheme_defines(options->scheme), *text = NULL;
+  size_t length;
+  FILE *stream = defines ? open_memstream(&text, &length) : NULL;
+  if (stream) {
+    fprintf(stream, "%s\n#define FEATURES {%d, %d, %d, %d, %d, %d, %d, %d, %d, %u, %u}\n", defines, with.density_floor,
+            with.temperature_floor, with.temperature_ceiling, with.speed_ceiling, with.cooling, with.update,
+            with.longest_step, with.tallies, with.measures, with.minima, with.maxima);
+    fputs("#include \"kernels/passes/gpu.cuh\"\n", stream);
+    for (oco_pass_kind kind = 0; kind < OCO_PASS_KINDS; kind++) {
+      const char *name = oco_fluid_pass_name(options, problem, kind);
+      if (name && kind != OCO_PASS_redo) fprintf(stream, "PASS_KERNEL(%s)\n", name); // redo has a kernel of its own
+    }
+    // Without the problem's text, all problems that only set a start state share one entry of the cache.
+    if (problem->gravity || problem->boundary || problem->update || problem->longest_step || problem->measure)
+      fputs(problem->device_text, stream);
+    if (fclose(stream) != 0) {
+      free(text);
+      text = NULL;
+    }
+  }
+  free(defines);
+  return text;
+}
