@@ -2,6 +2,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+double cli_launch_time;
+
 bool cli_speaks(void) {
   int started, rank = 0;
   MPI_Initialized(&started);

@@ -19,7 +19,10 @@ typedef struct {
   int (*run)(int argc, char **argv);
 } cli_command;
 
-extern const cli_command cli_run, cli_check, cli_info, cli_diff, cli_concat, cli_devices, cli_stream;
+extern const cli_command cli_run, cli_check, cli_keys, cli_info, cli_diff, cli_concat, cli_devices, cli_stream;
+
+/// The oco_wall_time at which the program started.
+extern double cli_launch_time;
 
 /// Whether this process prints: it is rank 0, or MPI is not in use.
 bool cli_speaks(void);

@@ -1,5 +1,6 @@
 // Picks the subcommand, and does what all of them share.
 #include "cli/commands.h"
+#include <ocotillo/device.h>
 #include <ocotillo/ranks.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,8 +9,7 @@
 
 static const cli_command *const commands[] = {
     &cli_run, // also what a file name alone asks for
-    &cli_stream,
-    NULL,
+    &cli_check, &cli_keys, &cli_stream, NULL,
 };
 
 static const cli_command *find_command(const char *name) {
@@ -66,6 +66,7 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+  cli_launch_time = oco_wall_time();
   signal(SIGXFSZ, SIG_IGN); // so that a file size limit is a write error, which names the file
   const int status = dispatch(argc, argv);
   if (fflush(stdout) == 0 && !ferror(stdout)) return status;

@@ -1,7 +1,55 @@
 // `ocotillo FILE`: runs a simulation.
 #include "cli/commands.h"
+#include "cli/display.h"
+#include "run/signals.h"
+#include <signal.h>
 
-static int run(int argc, char **argv) { return cli_misuse(&cli_run, "cannot run '%s' yet", argv[argc - 1]); }
+static oco_status carry_out(oco_run *run, oco_error *err) {
+  oco_status status = oco_run_set_up(run, err);
+  if (status == OCO_OK) status = cli_print_banner(run, err);
+  if (status != OCO_OK) return status;
+  oco_catch_signal(SIGTERM); // until now there was nothing to save
+  oco_catch_signal(SIGINT);
+  status = oco_run_begin(run, err);
+
+  cli_progress progress = cli_progress_begin(run);
+  while (status == OCO_OK && run->state == OCO_RUN_GOING) {
+    status = oco_run_continue(run, err);
+    if (status == OCO_OK) cli_progress_show(&progress, run);
+  }
+  cli_progress_end(&progress);
+  return status == OCO_OK ? cli_print_summary(run, progress.first, err) : status;
+}
+
+static int run_simulation(int argc, char **argv) {
+  if (argc < 2) return cli_misuse(&cli_run, "no input file");
+  for (int i = 1; i < argc; i++)
+    if (argv[i][0] == '-') return cli_misuse(&cli_run, "unknown option '%s'", argv[i]);
+  oco_catch_signal(SIGUSR1);
+  signal(SIGPIPE, SIG_IGN); // a reader of the log that goes away must not end the run
+
+  const oco_request request = {argv[1], argc - 2, (const char *const *)argv + 2, .scheduled = true};
+  oco_run run;
+  oco_error err;
+  oco_status status = oco_run_plan(MPI_COMM_WORLD, &request, cli_launch_time, &run, &err);
+  if (status == OCO_OK) cli_print_warnings(&run.simulation.plan);
+  if (status == OCO_OK && run.state == OCO_RUN_GOING) status = carry_out(&run, &err);
+  if (run.state == OCO_RUN_ALREADY_FINISHED && cli_speaks())
+    printf("The run in '%s' has already finished: nothing to do\n0 steps: 0 cell updates/s\n",
+           run.simulation.plan.config.outdir);
+  const bool stopped = run.state == OCO_RUN_OUT_OF_TIME || run.state == OCO_RUN_SIGNALLED;
+  const int exit_status = status != OCO_OK ? cli_report(&err) : stopped ? CLI_STOPPED : 0;
+  oco_run_free(&run);
+  return exit_status;
+}
 
 const cli_command cli_run = {
-    .name = "run", .arguments = "FILE [key=value ...]", .summary = "Run a simulation", .parallel = true, .run = run};
+    .name = "run",
+    .arguments = "FILE [key=value ...]",
+    .summary = "Run a simulation; the word `run` may be left out",
+    .details = "Each key=value overrides the file. `ocotillo keys` lists the keys.\n"
+               "SIGUSR1, SIGTERM, Ctrl-C and wall_limit stop the run with a checkpoint, and resume=1 goes on.\n"
+               "Exit status: 0 finished, 1 failed, 2 wrong command line, 75 stopped with a checkpoint.\n",
+    .parallel = true,
+    .run = run_simulation,
+};

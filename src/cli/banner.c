@@ -1,0 +1,110 @@
+// What a run is about to do.
+#include "cli/commands.h"
+#include "cli/display.h"
+#include "run/budget.h"
+#include <inttypes.h>
+#include <string.h>
+
+void cli_print_warnings(const oco_plan *plan) {
+  if (!cli_speaks()) return;
+  for (const char *line = plan->warnings; line && *line;) {
+    const char *end = strchrnul(line, '\n');
+    fprintf(stderr, "ocotillo: warning: %.*s\n", (int)(end - line), line);
+    line = *end ? end + 1 : end;
+  }
+}
+
+static const char *value(const oco_plan *plan, const char *key) { return oco_parameters_value(plan->parameters, key); }
+static const char *on_or_off(bool on) { return on ? "on" : "off"; }
+static const char *plural(int count) { return count == 1 ? "" : "s"; }
+
+static void print_start(const oco_plan *plan) {
+  const oco_origin *origin = &plan->origin;
+  const char *init = value(plan, "init"), *problem = plan->problem->text ? value(plan, "problem") : NULL;
+  fputs("Start    ", stdout);
+  if (origin->kind != OCO_FROM_SETUP)
+    printf("%s '%s' at t = %g, step %" PRId64, origin->kind == OCO_FROM_OUTDIR ? "resuming from" : "reading",
+           origin->file.path, origin->file.clock.t, origin->file.clock.step);
+  else
+    fputs(init ? init : "as set", stdout);
+  if (problem) printf(", by the problem '%s'", problem);
+  printf("; to t = %g\n", plan->config.tout);
+}
+
+static void print_extents(const int64_t *extents, int dimensions) {
+  for (int axis = 0; axis < dimensions; axis++) printf("%s%" PRId64, axis ? " x " : "", extents[axis]);
+}
+
+static void print_grid(const oco_plan *plan) {
+  const char *const boundaries[] = {"periodic", "reflect", "outflow", "diode", "custom"};
+  const oco_geometry *geometry = &plan->geometry;
+  fputs("Grid     ", stdout);
+  print_extents(geometry->cells, geometry->dimensions);
+  fputs(" cells", stdout);
+  for (int axis = 0; axis < geometry->dimensions; axis++) {
+    const oco_fluid_boundary *faces = plan->config.fluid.boundary[axis];
+    printf("%c %c %s", axis ? ',' : ';', "xyz"[axis], boundaries[faces[0]]);
+    if (faces[1] != faces[0]) printf("/%s", boundaries[faces[1]]);
+  }
+  const int ranks = oco_plan_ranks(plan);
+  printf("\nRanks    %d rank%s", ranks, plural(ranks));
+  if (ranks > 1) {
+    fputs(" as ", stdout);
+    print_extents((int64_t[]){geometry->ranks[0], geometry->ranks[1], geometry->ranks[2]}, geometry->dimensions);
+    fputs(", with up to ", stdout);
+    print_extents(geometry->part.hi, geometry->dimensions);
+    fputs(" cells each", stdout);
+  }
+  putchar('\n');
+}
+
+static void print_physics(const oco_plan *plan) {
+  const oco_fluid_options *fluid = &plan->config.fluid;
+  const bool gravity = plan->problem->gravity || oco_config_has_uniform_gravity(&plan->config);
+  printf("Scheme   van Leer, %s, %s, CFL %g, %s precision, %s math\n", value(plan, "reconstruction"),
+         value(plan, "riemann"), fluid->cfl, value(plan, "precision"), value(plan, "math"));
+  printf("Physics  gamma %g, MHD %s, dual energy %s, cooling %s, gravity %s, %d scalar%s\n", fluid->gamma,
+         on_or_off(fluid->scheme.mhd), on_or_off(fluid->scheme.dual_energy), on_or_off(fluid->cooling),
+         on_or_off(gravity), fluid->scheme.scalars, plural(fluid->scheme.scalars));
+}
+
+void cli_print_plan(const oco_plan *plan) {
+  if (!cli_speaks()) return;
+  print_start(plan);
+  print_grid(plan);
+  print_physics(plan);
+}
+
+static void warn_of_the_machine(const oco_plan *plan, const oco_budget *budget) {
+  const int sharing = oco_placement_of_rank().most_on_any_gpu;
+  const double disk = oco_free_disk_bytes(&plan->config);
+  if (sharing > 1) fprintf(stderr, "ocotillo: warning: %d ranks share a GPU; one rank a GPU is fastest\n", sharing);
+  if (budget->disk > disk)
+    fprintf(stderr, "ocotillo: warning: the output will take %s, and the disk has %s free\n",
+            oco_size_in_words(budget->disk).text, oco_size_in_words(disk).text);
+}
+
+oco_status cli_print_banner(const oco_run *run, oco_error *err) {
+  const oco_plan *plan = &run->simulation.plan;
+  const oco_backend backend = oco_grid_geometry(run->simulation.grid)->backend;
+  const bool gpu = backend == OCO_BACKEND_GPU;
+  oco_device_info device;
+  oco_memory_usage memory;
+  oco_status status = oco_agree(plan->comm, oco_device_in_use(backend, &device, err), err);
+  if (status == OCO_OK) status = oco_memory_report(plan->comm, gpu ? OCO_DEVICE : OCO_HOST, &memory, err);
+  if (status != OCO_OK || !cli_speaks()) return status;
+
+  const oco_budget budget = oco_budget_of(plan, backend);
+  const int threads = oco_placement_of_rank().threads;
+  puts("Ocotillo " OCO_VERSION);
+  cli_print_plan(plan);
+  printf("Device   %s: %s, %s, %d thread%s a rank\n", gpu ? "GPU" : "CPU", device.name,
+         oco_fluid_kernels(run->simulation.fluid), threads, plural(threads));
+  printf("Memory   %s a rank; %s of the %s's %s in use\n", oco_size_in_words(budget.fluid).text,
+         oco_size_in_words((double)memory.used).text, gpu ? "GPU" : "node",
+         oco_size_in_words((double)memory.total).text);
+  printf("Output   about %s in '%s'\n", oco_size_in_words(budget.disk).text, plan->config.outdir);
+  fflush(stdout);
+  warn_of_the_machine(plan, &budget);
+  return OCO_OK;
+}

@@ -1,0 +1,96 @@
+// `ocotillo check`: what a run would do and need.
+#include "cli/commands.h"
+#include "cli/display.h"
+#include "run/budget.h"
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+
+/// A run may be meant for a larger machine than this one, but not for one with more bytes than this for each rank.
+#define LARGEST_RANK 2e12
+
+/// The device that a run would take here. Its `total_bytes` is 0 if the keys ask for a GPU and there is none.
+static oco_backend find_device(oco_backend wanted, oco_device_info *device) {
+  int gpus = 0;
+  if (wanted != OCO_BACKEND_CPU && oco_gpu_count(&gpus, NULL) == OCO_OK && gpus > 0 &&
+      oco_gpu_describe(0, device, NULL) == OCO_OK)
+    return OCO_BACKEND_GPU;
+  *device = wanted == OCO_BACKEND_GPU ? (oco_device_info){0} : oco_cpu_describe();
+  return wanted == OCO_BACKEND_GPU ? OCO_BACKEND_GPU : OCO_BACKEND_CPU;
+}
+
+static void print_size(const char *label, double bytes) {
+  printf("%-9s%.0f bytes (%s)", label, bytes, oco_size_in_words(bytes).text);
+}
+
+static void print_needs(const oco_plan *plan, oco_backend backend) {
+  const oco_budget budget = oco_budget_of(plan, backend);
+  const bool gpu = backend == OCO_BACKEND_GPU;
+  const double free_disk = oco_free_disk_bytes(&plan->config);
+  print_size("Memory", budget.fluid + (gpu ? 0 : budget.buffer));
+  printf(" per rank on the %s", gpu ? "GPU" : "CPU");
+  if (budget.buffer > 0)
+    printf(gpu ? ", and %s on its host for output" : ", of which %s for output", oco_size_in_words(budget.buffer).text);
+  putchar('\n');
+  print_size("Disk", budget.disk);
+  printf(", with %.0f snapshots of %s", budget.snapshots, oco_size_in_words(budget.snapshot).text);
+  if (plan->config.compression) fputs(" before compression", stdout);
+  if (plan->config.output_always) fputs(" and one more for each step", stdout);
+  if (isfinite(free_disk)) printf("; %s is free", oco_size_in_words(free_disk).text);
+  putchar('\n');
+}
+
+static void warn_unless(oco_status status, const oco_error *err) {
+  if (status != OCO_OK && cli_speaks())
+    fprintf(stderr, "ocotillo: warning: a run here would be refused: %s\n", err->message);
+}
+
+static oco_status report(oco_plan *plan, oco_error *err) {
+  oco_device_info device;
+  const oco_backend backend = find_device(plan->config.grid.backend, &device);
+  const oco_status fits = oco_agree(plan->comm, oco_budget_require(plan, backend, (double)device.free_bytes, err), err);
+  if (fits != OCO_OK && oco_budget_of(plan, backend).fluid > LARGEST_RANK) return fits;
+  cli_print_warnings(plan);
+  if (device.total_bytes) warn_unless(fits, err);
+  warn_unless(oco_origin_claim_outdir(plan->comm, &plan->config, &plan->origin, err), err);
+  if (!cli_speaks()) return OCO_OK;
+  printf("%s\n", plan->configuration);
+  cli_print_plan(plan);
+  print_needs(plan, backend);
+  return OCO_OK;
+}
+
+static int check(int argc, char **argv) {
+  const struct option options[] = {{"ranks", required_argument, NULL, 'r'}, {0}};
+  oco_request request = {.scheduled = true};
+  opterr = 0;
+  for (int option; (option = getopt_long(argc, argv, ":", options, NULL)) != -1;) {
+    if (option == '?') return cli_misuse(&cli_check, "unknown option '%s'", argv[optind - 1]);
+    char *end = NULL;
+    const long ranks = option == 'r' ? strtol(optarg, &end, 10) : 0;
+    if (ranks < 1 || ranks > INT_MAX || *end) return cli_misuse(&cli_check, "--ranks needs a positive whole number");
+    request.ranks = (int)ranks;
+  }
+  if (optind == argc) return cli_misuse(&cli_check, "no input file");
+  request.path = argv[optind];
+  request.count = argc - optind - 1;
+  request.overrides = (const char *const *)argv + optind + 1;
+
+  oco_plan plan;
+  oco_error err;
+  oco_status status = oco_plan_make(MPI_COMM_WORLD, &request, &plan, &err);
+  if (status == OCO_OK) status = report(&plan, &err);
+  oco_plan_free(&plan);
+  return status == OCO_OK ? 0 : cli_report(&err);
+}
+
+const cli_command cli_check = {
+    .name = "check",
+    .arguments = "FILE [key=value ...] [--ranks N]",
+    .summary = "Check an input file, and show what its run would do and need",
+    .details = "Prints every key's value, the split between ranks, the memory of a rank and the disk space.\n"
+               "It needs no GPU, and also compiles the problem file, if there is one.\n\n"
+               "  --ranks N   plan for N ranks\n",
+    .parallel = true,
+    .run = check,
+};

@@ -1,0 +1,30 @@
+// What the user sees of a run. Only the rank that speaks prints.
+#pragma once
+#include "run/run.h"
+
+/// The plan's warnings, to standard error.
+void cli_print_warnings(const oco_plan *plan);
+
+/// The start, the grid and its split, the scheme and the physics.
+void cli_print_plan(const oco_plan *plan);
+
+/// The same, with the device and the memory of a run that has been set up. Collective.
+oco_status cli_print_banner(const oco_run *run, oco_error *err);
+
+/// A bar on a terminal, and sparse lines in a log.
+typedef struct {
+  bool shown, terminal;
+  bool bar_drawn;
+  oco_clock first;
+  double begun, last_shown; ///< wall times
+  int tenths_shown;
+} cli_progress;
+
+cli_progress cli_progress_begin(const oco_run *run);
+void cli_progress_show(cli_progress *progress, const oco_run *run);
+
+/// Clears the bar from the terminal.
+void cli_progress_end(const cli_progress *progress);
+
+/// How a run ended that started from `first`, what it mended and took, and its rate. Collective.
+oco_status cli_print_summary(const oco_run *run, oco_clock first, oco_error *err);

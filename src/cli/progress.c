@@ -1,0 +1,83 @@
+// How far a run has come.
+#include "cli/commands.h"
+#include "cli/display.h"
+#include <inttypes.h>
+#include <math.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+/// In seconds: between redrawings of the bar, and the least and most between lines of a log.
+#define BAR_INTERVAL 0.2
+#define SHORTEST_SILENCE 1.0
+#define LONGEST_SILENCE 300.0
+
+enum { BAR_WIDTH = 16, USUAL_COLUMNS = 80 };
+
+static oco_clock clock_of(const oco_run *run) { return *oco_fluid_clock(run->simulation.fluid); }
+
+/// mpirun gives its ranks a terminal for their output even when its own goes to a file. That one has no width.
+static int terminal_columns(void) {
+  struct winsize size;
+  if (!isatty(STDOUT_FILENO) || ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return 0;
+  return size.ws_col ? size.ws_col : isatty(STDERR_FILENO) * USUAL_COLUMNS;
+}
+
+cli_progress cli_progress_begin(const oco_run *run) {
+  const double now = oco_wall_time();
+  return (cli_progress){.shown = cli_speaks(),
+                        .terminal = terminal_columns() > 0,
+                        .first = clock_of(run),
+                        .begun = now,
+                        .last_shown = now,
+                        .tenths_shown = -1};
+}
+
+/// The share of the way from time 0 to whichever end is nearer.
+static double share_done(const oco_config *config, oco_clock clock) {
+  const double of_steps = config->n_steps_limit > 0 ? (double)clock.step / (double)config->n_steps_limit : 0;
+  return fmax(clock.t / config->tout, of_steps);
+}
+
+static void describe(const cli_progress *progress, const oco_run *run, double now, char *text, size_t size) {
+  const oco_config *config = &run->simulation.plan.config;
+  const oco_clock clock = clock_of(run), first = progress->first;
+  double more = (config->tout - clock.t) / (clock.t - first.t); // times what this run has done
+  if (config->n_steps_limit > 0)
+    more = fmin(more, (double)(config->n_steps_limit - clock.step) / (double)(clock.step - first.step));
+  const int left = (int)fmin(ceil(more * (now - progress->begun)), 9999 * 3600.0);
+  snprintf(text, size, "%3.0f%%  t %.5g  dt %.3g  step %" PRId64 "  %d:%02d:%02d left",
+           floor(100 * share_done(config, clock)), clock.t, clock.dt, clock.step, left / 3600, left / 60 % 60,
+           left % 60);
+}
+
+static void draw_bar(double done, const char *text) {
+  char bar[BAR_WIDTH + 1] = "";
+  for (int i = 0; i < BAR_WIDTH; i++) bar[i] = i + 0.5 < done * BAR_WIDTH ? '#' : '-';
+  const int room = terminal_columns() - BAR_WIDTH - 4; // a line that wraps cannot be drawn over
+  printf("\r[%s] %.*s\033[K", bar, room > 0 ? room : 0, text);
+}
+
+void cli_progress_show(cli_progress *progress, const oco_run *run) {
+  if (!progress->shown || run->state != OCO_RUN_GOING) return;
+  const double now = oco_wall_time(), silence = now - progress->last_shown;
+  const double done = share_done(&run->simulation.plan.config, clock_of(run));
+  const int tenths = (int)(10 * done);
+  const double interval = progress->terminal                ? BAR_INTERVAL
+                          : tenths > progress->tenths_shown ? SHORTEST_SILENCE
+                                                            : LONGEST_SILENCE;
+  if (silence < interval) return;
+  char text[128];
+  describe(progress, run, now, text, sizeof text);
+  if (progress->terminal)
+    draw_bar(done, text);
+  else
+    puts(text);
+  fflush(stdout);
+  progress->bar_drawn = progress->terminal;
+  progress->last_shown = now;
+  progress->tenths_shown = tenths;
+}
+
+void cli_progress_end(const cli_progress *progress) {
+  if (progress->bar_drawn) fputs("\r\033[K", stdout);
+}

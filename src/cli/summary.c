@@ -1,0 +1,89 @@
+// What a run has done.
+#include "cli/commands.h"
+#include "cli/display.h"
+#include "run/budget.h"
+#include <inttypes.h>
+#include <string.h>
+
+static void print_ending(const oco_run *run, oco_clock clock) {
+  const oco_config *config = &run->simulation.plan.config;
+  const char *how = run->state == OCO_RUN_OUT_OF_TIME ? "Stopped by wall_limit"
+                    : run->state == OCO_RUN_SIGNALLED ? "Stopped by a signal"
+                    : clock.t < config->tout          ? "Stopped by n_steps_limit"
+                                                      : "Finished";
+  printf("%s at t = %.15g, step %" PRId64 "\n", how, clock.t, clock.step);
+  if (run->state != OCO_RUN_FINISHED)
+    printf("Saved    the checkpoint '%s'; resume=1 goes on from it\n",
+           oco_saved_path(config, run->outputs.checkpoint).text);
+  else if (run->outputs.snapshots)
+    printf("Saved    %" PRId64 " snapshot%s, up to '%s'\n", run->outputs.snapshots,
+           run->outputs.snapshots == 1 ? "" : "s", oco_saved_path(config, (oco_saved){run->outputs.number, -1}).text);
+}
+
+static double total(const oco_entry *entries, int count, const char *name) {
+  for (int i = 0; i < count; i++)
+    if (strcmp(entries[i].name, name) == 0) return entries[i].terms[0];
+  return 0;
+}
+
+static void print_mending(const oco_entry *entries, int count) {
+  const double floors = total(entries, count, "floors"), ceilings = total(entries, count, "ceilings");
+  printf("Mended   %.0f repairs, %.0f floors", total(entries, count, "repairs"), floors);
+  if (floors > 0)
+    printf(" (adding mass %.3g and energy %.3g)", total(entries, count, "floor_mass"),
+           total(entries, count, "floor_energy"));
+  printf(", %.0f ceilings", ceilings);
+  if (ceilings > 0) printf(" (removing energy %.3g)", total(entries, count, "ceiling_energy"));
+  putchar('\n');
+}
+
+static void print_memory(const oco_run *run, const oco_memory_usage *memory, bool gpu) {
+  const double cells = (double)oco_box_count(run->simulation.plan.geometry.part), peak = (double)memory->own_peak;
+  printf("Memory   own peak %s a rank on the %s, %.1f bytes a cell\n", oco_size_in_words(peak).text,
+         gpu ? "GPU" : "host", peak / cells);
+}
+
+/// In seconds.
+typedef struct {
+  double compute, exchange, output, stepping;
+} time_spent;
+
+/// Every rank's steps end together, so the slowest is the one that computes longest and waits least.
+static time_spent time_of_slowest_rank(const oco_run *run, int *slowest) {
+  MPI_Comm comm = run->simulation.plan.comm;
+  const oco_fluid_times fluid = oco_fluid_get_times(run->simulation.fluid);
+  struct {
+    double compute;
+    int rank;
+  } longest = {fluid.compute, 0};
+  MPI_Comm_rank(comm, &longest.rank);
+  MPI_Allreduce(MPI_IN_PLACE, &longest, 1, MPI_DOUBLE_INT, MPI_MAXLOC, comm);
+  time_spent spent = {fluid.compute, fluid.exchange, run->writing, run->stepping};
+  MPI_Bcast(&spent, sizeof spent, MPI_BYTE, longest.rank, comm);
+  *slowest = longest.rank;
+  return spent;
+}
+
+oco_status cli_print_summary(const oco_run *run, oco_clock first, oco_error *err) {
+  const oco_plan *plan = &run->simulation.plan;
+  const oco_clock clock = *oco_fluid_clock(run->simulation.fluid);
+  const bool gpu = oco_grid_geometry(run->simulation.grid)->backend == OCO_BACKEND_GPU;
+  const oco_entry *entries;
+  int count, slowest;
+  oco_memory_usage memory;
+  const time_spent spent = time_of_slowest_rank(run, &slowest);
+  oco_status status = oco_fluid_ledger(run->simulation.fluid, &entries, &count, err);
+  if (status == OCO_OK) status = oco_memory_report(plan->comm, gpu ? OCO_DEVICE : OCO_HOST, &memory, err);
+  if (status != OCO_OK || !cli_speaks()) return status;
+
+  print_ending(run, clock);
+  print_mending(entries, count);
+  print_memory(run, &memory, gpu);
+  printf("Time     set-up %.3f s, compute %.3f s, exchange %.3f s, output %.3f s", run->setting_up, spent.compute,
+         spent.exchange, spent.output);
+  if (oco_plan_ranks(plan) > 1) printf(" on the slowest rank, %d", slowest);
+  const int64_t steps = clock.step - first.step;
+  printf("\n%" PRId64 " step%s in %.3f s: %.4g cell updates/s\n", steps, steps == 1 ? "" : "s", spent.stepping,
+         steps ? oco_plan_cells(plan) * (double)steps / spent.stepping : 0);
+  return OCO_OK;
+}

@@ -1,0 +1,118 @@
+#include "products/history.h"
+#include "io/paths.h"
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/// The survey, then the ledger.
+typedef struct {
+  oco_clock clock;
+  const oco_entry *entries[2];
+  int counts[2];
+} row;
+
+static bool is_writer(MPI_Comm comm) {
+  int rank;
+  MPI_Comm_rank(comm, &rank);
+  return rank == 0;
+}
+
+static oco_status measure(oco_fluid *fluid, row *out, oco_error *err) {
+  out->clock = *oco_fluid_clock(fluid);
+  const oco_status status = oco_fluid_survey(fluid, &out->entries[0], &out->counts[0], err);
+  return status == OCO_OK ? oco_fluid_ledger(fluid, &out->entries[1], &out->counts[1], err) : status;
+}
+
+/// The caller frees it. NULL if there is no memory.
+static char *header_of(const row *values) {
+  char *text = NULL;
+  size_t size;
+  FILE *out = open_memstream(&text, &size);
+  if (!out) return NULL;
+  fputs("time,step,dt", out);
+  for (int list = 0; list < 2; list++)
+    for (int i = 0; i < values->counts[list]; i++) fprintf(out, ",%s", values->entries[list][i].name);
+  fputc('\n', out);
+  fclose(out);
+  return text;
+}
+
+/// `header` may be NULL. On failure errno says why.
+static bool append(const char *path, const char *header, const row *values) {
+  FILE *out = fopen(path, "a");
+  if (!out) return false;
+  if (header) fputs(header, out);
+  fprintf(out, "%.17g,%" PRId64 ",%.17g", values->clock.t, values->clock.step, values->clock.dt);
+  for (int list = 0; list < 2; list++)
+    for (int i = 0; i < values->counts[list]; i++) fprintf(out, ",%.17g", values->entries[list][i].terms[0]);
+  fputc('\n', out);
+  const bool good = !ferror(out);
+  return fclose(out) == 0 && good;
+}
+
+/// What a file holds before some step.
+typedef struct {
+  off_t bytes; ///< of the header and those rows; 0 if there are no such rows
+  oco_clock last;
+  bool same_columns;
+} earlier_rows;
+
+static earlier_rows find_rows_before(const char *path, int64_t step, const char *header) {
+  earlier_rows found = {.last = {.t = -1, .step = -1}};
+  FILE *in = fopen(path, "r");
+  if (!in) return found;
+  char *line = NULL;
+  size_t room = 0;
+  ssize_t length = getline(&line, &room, in);
+  found.same_columns = length > 0 && strcmp(line, header) == 0;
+  while ((length = getline(&line, &room, in)) > 0 && line[length - 1] == '\n') { // a kill may have cut the last
+    char *end;
+    oco_clock clock = {.t = strtod(line, &end)};
+    if (*end != ',' || (clock.step = strtoll(end + 1, NULL, 10)) >= step) break;
+    found.last = clock;
+    found.bytes = ftello(in);
+  }
+  free(line);
+  fclose(in);
+  return found;
+}
+
+static bool begin(const char *path, const char *header, const row *values, bool due) {
+  const earlier_rows kept = find_rows_before(path, values->clock.step, header);
+  if (truncate(path, kept.bytes) != 0 && errno != ENOENT) return false;
+  if (kept.bytes && kept.same_columns) return !due || append(path, NULL, values);
+  const oco_path aside = oco_path_of("%s.until-%" PRId64, path, values->clock.step);
+  return (!kept.bytes || rename(path, aside.text) == 0) && append(path, header, values);
+}
+
+static oco_status agree_on_write(MPI_Comm comm, bool written, const char *path, oco_error *err) {
+  return oco_agree(comm, written ? OCO_OK : oco_fail(err, OCO_ERR_IO, "cannot write '%s': %s", path, strerror(errno)),
+                   err);
+}
+
+oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, bool due, oco_error *err) {
+  row values;
+  oco_status status = oco_agree(comm, is_writer(comm) ? oco_path_prepare(path, err) : OCO_OK, err);
+  if (status == OCO_OK) status = measure(fluid, &values, err);
+  if (status != OCO_OK) return status;
+  char *header = header_of(&values);
+  status = agree_on_write(comm, !is_writer(comm) || (header && begin(path, header, &values, due)), path, err);
+  free(header);
+  return status;
+}
+
+oco_status oco_history_add(MPI_Comm comm, const char *path, oco_fluid *fluid, oco_error *err) {
+  row values;
+  const oco_status status = measure(fluid, &values, err);
+  return status == OCO_OK ? agree_on_write(comm, !is_writer(comm) || append(path, NULL, &values), path, err) : status;
+}
+
+oco_clock oco_history_end(MPI_Comm comm, const char *path) {
+  oco_clock last = {0};
+  if (is_writer(comm)) last = find_rows_before(path, INT64_MAX, "").last;
+  MPI_Bcast(&last, sizeof last, MPI_BYTE, 0, comm);
+  return last;
+}

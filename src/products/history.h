@@ -1,0 +1,14 @@
+// history.csv: a header, then rows of the time, the step, the fluid's survey and its ledger. Rank 0 writes it.
+#pragma once
+#include "solver/fluid.h"
+
+/// Makes the file at `path` ready to go on from the fluid's step: rows from that step on are dropped, and then its
+/// row is written, if it is `due` or would be the first. Earlier rows with other columns are moved to a file of their
+/// own, whose name ends in .until-STEP. Creates folders. Collective.
+oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, bool due, oco_error *err);
+
+/// Adds a row. Collective.
+oco_status oco_history_add(MPI_Comm comm, const char *path, oco_fluid *fluid, oco_error *err);
+
+/// The time and step of the last whole row; -1 for both if there is none. Collective.
+oco_clock oco_history_end(MPI_Comm comm, const char *path);

@@ -1,0 +1,115 @@
+#include "run/budget.h"
+#include <inttypes.h>
+#include <libgen.h>
+#include <math.h>
+#include <string.h>
+#include <sys/statvfs.h>
+
+/// What a file takes beside its arrays, and a row of the history.
+enum { FILE_OVERHEAD = 12000, HISTORY_ROW = 500 };
+
+/// The files of one kind, at one output.
+typedef struct {
+  int64_t every;
+  double part, whole; ///< the bytes of the arrays in a rank's file, and in the one that joins them
+  int sets;
+} product_size;
+
+static double state_values(const double n[3], oco_scheme scheme) {
+  const double cells = n[0] * n[1] * n[2];
+  double values = oco_variable_count(scheme) * cells;
+  for (int axis = 0; scheme.mhd && axis < scheme.dimensions; axis++) values += cells / n[axis];
+  return values;
+}
+
+static double slice_bytes(const double n[3], oco_scheme scheme) {
+  return 8 * oco_variable_count(scheme) * (n[0] * n[1] + n[0] * n[2] + n[1] * n[2]);
+}
+
+static double projection_bytes(const double n[3], oco_scheme scheme) {
+  return 8 * (2 + scheme.scalars) * n[0] * (n[1] + n[2]);
+}
+
+static double outputs_to_come(const oco_plan *plan) {
+  const oco_origin *origin = &plan->origin;
+  return oco_schedule_left(oco_origin_schedule(origin, &plan->config), origin->file.clock.t) + (origin->number < 0);
+}
+
+/// How many of the numbers from `first` to `last` are multiples of `every`.
+static double multiples(double first, double last, int64_t every) {
+  return every ? floor(last / (double)every) - ceil(first / (double)every) + 1 : 0;
+}
+
+oco_budget oco_budget_of(const oco_plan *plan, oco_backend backend) {
+  const oco_config *config = &plan->config;
+  const oco_scheme scheme = config->fluid.scheme;
+  oco_geometry geometry = plan->geometry;
+  geometry.backend = backend;
+  double part[3], whole[3];
+  for (int axis = 0; axis < 3; axis++) {
+    part[axis] = (double)oco_box_extent(geometry.part, axis);
+    whole[axis] = (double)geometry.cells[axis];
+  }
+  const double word = scheme.single ? 4 : 8, ranks = oco_plan_ranks(plan), part_cells = part[0] * part[1] * part[2];
+  const double even_share = oco_plan_cells(plan) / part_cells; // of parts as large as this one
+  const double image = 8.0 * (5 + scheme.scalars) * config->rotation.nxr * config->rotation.nzr;
+  const int views = config->rotation.flag_delta == OCO_VIEW_ALL_ROUND ? config->rotation.n_delta : 1;
+  const product_size products[] = {
+      {config->n_hydro, word * state_values(part, scheme), 0, 1},
+      {config->n_out_float32, 4 * oco_config_float32_fields(config) * part_cells, 0, 1},
+      {config->n_slice, slice_bytes(part, scheme), slice_bytes(whole, scheme), 1},
+      {config->n_projection, projection_bytes(part, scheme), projection_bytes(whole, scheme), 1},
+      {config->n_rotated_projection, image / even_share, image, views},
+  };
+
+  const double outputs = outputs_to_come(plan), first = (double)plan->origin.number + 1, last = first + outputs - 1;
+  oco_budget budget = {.fluid = oco_fluid_bytes(&geometry, &config->fluid), .disk = outputs * HISTORY_ROW};
+  for (size_t i = 0; i < sizeof products / sizeof *products; i++) {
+    const product_size size = products[i];
+    const double bytes = size.sets * (size.part * even_share + size.whole + (ranks + 1) * FILE_OVERHEAD);
+    double count = multiples(first, last, size.every);
+    if (i == 0) {
+      count += outputs > 0 && size.every && !multiples(last, last, size.every); // the end is always saved
+      budget.snapshot = bytes;
+      budget.snapshots = count;
+    }
+    budget.disk += count * bytes;
+    if (size.every) budget.buffer += size.sets * (size.part + size.whole);
+  }
+  if (config->checkpoint_interval > 0 || config->wall_limit > 0) {
+    budget.disk += 3 * budget.snapshot; // two are kept while the third is written
+    budget.buffer = fmax(budget.buffer, products[0].part);
+  }
+  return budget;
+}
+
+oco_status oco_budget_require(const oco_plan *plan, oco_backend backend, double available, oco_error *err) {
+  const double needed = oco_budget_of(plan, backend).fluid;
+  if (needed <= available) return OCO_OK;
+  const int64_t *cells = plan->geometry.cells;
+  const int ranks = oco_plan_ranks(plan);
+  return oco_fail(err, OCO_ERR_MEMORY,
+                  "nx=%" PRId64 " ny=%" PRId64 " nz=%" PRId64 " on %d rank%s needs %.15g bytes (%s) of %s memory a "
+                  "rank, and %.15g bytes (%s) are free. Take fewer cells or more %s%s",
+                  cells[0], cells[1], cells[2], ranks, ranks == 1 ? "" : "s", ceil(needed),
+                  oco_size_in_words(needed).text, backend == OCO_BACKEND_GPU ? "GPU" : "host", floor(available),
+                  oco_size_in_words(available).text, backend == OCO_BACKEND_GPU ? "GPUs" : "nodes",
+                  plan->config.fluid.scheme.single ? "" : ", or precision=single");
+}
+
+double oco_free_disk_bytes(const oco_config *config) {
+  oco_path path = oco_path_of("%s.", config->outdir);
+  struct statvfs disk;
+  for (char *folder = dirname(path.text); statvfs(folder, &disk) != 0; folder = dirname(folder))
+    if (strcmp(folder, ".") == 0 || strcmp(folder, "/") == 0) return INFINITY;
+  return (double)disk.f_bavail * (double)disk.f_frsize;
+}
+
+oco_size_text oco_size_in_words(double bytes) {
+  const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
+  int unit = 0;
+  for (; bytes >= 999.5 && unit < 6; unit++) bytes /= 1000;
+  oco_size_text size;
+  snprintf(size.text, sizeof size.text, "%.3g %s", bytes, units[unit]);
+  return size;
+}

@@ -1,0 +1,25 @@
+// The memory and the disk space that a run will take, in bytes. They are doubles, so that they cannot overflow.
+#pragma once
+#include "run/plan.h"
+
+typedef struct {
+  double fluid;               ///< on the rank with the largest part, in the backend's memory
+  double buffer;              ///< on that rank's host, for the files that are being written; the run can do without
+  double snapshot, snapshots; ///< the size of one over all ranks, and how many there will be
+  double disk;                ///< for all the files to come, without compression
+} oco_budget;
+
+oco_budget oco_budget_of(const oco_plan *plan, oco_backend backend);
+
+/// Refuses a run that needs more than the `available` bytes of a rank.
+oco_status oco_budget_require(const oco_plan *plan, oco_backend backend, double available, oco_error *err);
+
+/// What is free on the disk that holds outdir, or will. Infinite if that is not known.
+double oco_free_disk_bytes(const oco_config *config);
+
+typedef struct {
+  char text[32];
+} oco_size_text;
+
+/// As "1.5 GB", in powers of 1000.
+oco_size_text oco_size_in_words(double bytes);

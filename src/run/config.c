@@ -1,0 +1,200 @@
+// The checks and defaults that depend on more than one key.
+#include "run/config.h"
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+  char text[16];
+} key_name;
+
+static key_name axis_key(int axis, const char *rest) {
+  key_name name;
+  snprintf(name.text, sizeof name.text, "%c%s", "xyz"[axis], rest);
+  return name;
+}
+
+static key_name face_key(int axis, int side) { return axis_key(axis, side ? "u_bcnd" : "l_bcnd"); }
+
+static void set_default(oco_parameters *parameters, const char *key, const char *value) {
+  if (!oco_parameters_given(parameters, key)) oco_parameters_set(parameters, key, value);
+}
+
+int oco_config_dimensions(const oco_config *config) {
+  return config->grid.cells[2] > 1 ? 3 : config->grid.cells[1] > 1 ? 2 : 1;
+}
+
+int oco_config_float32_fields(const oco_config *config) {
+  const oco_float32_options *chosen = &config->float32;
+  int count =
+      (chosen->density > 0) + (chosen->energy > 0) + (chosen->gas_energy > 0 && config->fluid.scheme.dual_energy);
+  for (int axis = 0; axis < 3; axis++)
+    count += (chosen->momentum[axis] > 0) + (chosen->magnetic[axis] > 0 && config->fluid.scheme.mhd);
+  return count;
+}
+
+bool oco_config_has_uniform_gravity(const oco_config *config) {
+  const double *gravity = config->fluid.gravity;
+  return gravity[0] != 0 || gravity[1] != 0 || gravity[2] != 0;
+}
+
+static void check_axes(oco_parameters *parameters, const oco_config *config) {
+  const char *const counts[] = {"nx", "ny", "nz"};
+  for (int axis = 1; axis < 3; axis++) {
+    const key_name length = axis_key(axis, "len");
+    if (oco_parameters_given(parameters, length.text) && !oco_parameters_given(parameters, counts[axis]))
+      oco_parameters_reject(parameters, counts[axis], "required with %s, but not given", length.text);
+    else if (config->grid.cells[axis] > 1 && config->grid.cells[axis - 1] == 1)
+      oco_parameters_reject(parameters, counts[axis - 1],
+                            "cannot be 1 unless %s is: 1D lies along x, and 2D in x and y", counts[axis]);
+  }
+}
+
+static void default_collapsed_axes(oco_parameters *parameters, const oco_config *config) {
+  for (int axis = oco_config_dimensions(config); axis < 3; axis++) {
+    set_default(parameters, axis_key(axis, "min").text, "0");
+    set_default(parameters, axis_key(axis, "len").text, "1");
+    for (int side = 0; side < 2; side++) set_default(parameters, face_key(axis, side).text, "0");
+  }
+}
+
+/// Newer Cholla files switch the cooling with a key of the chemistry.
+static void adopt_chemistry_kind(oco_parameters *parameters) {
+  const oco_key key = {.name = "chemistry.kind", .type = OCO_KEY_IGNORED};
+  const char *kind = oco_parameters_value(parameters, key.name);
+  const bool cie = kind && strcasecmp(kind, "piecewise-cie") == 0;
+  if (!kind || !(cie || strcasecmp(kind, "none") == 0)) return;
+  oco_parameters_apply(parameters, &key, 1, NULL);
+  set_default(parameters, "cooling", cie ? "cie" : "none");
+}
+
+static oco_fluid_boundary boundary_of(int face, bool mhd) {
+  switch (face) {
+  case OCO_CODE_UNUSED:
+  case OCO_CODE_PERIODIC: return OCO_PERIODIC;
+  case OCO_CODE_REFLECT: return OCO_REFLECT;
+  case OCO_CODE_OPEN: return mhd ? OCO_OUTFLOW : OCO_DIODE;
+  case OCO_CODE_CUSTOM: return OCO_CUSTOM;
+  default: return (oco_fluid_boundary)(face - OCO_FIRST_BOUNDARY_NAME);
+  }
+}
+
+static void check_periodic_pairs(oco_parameters *parameters, const oco_config *config) {
+  for (int axis = 0; axis < oco_config_dimensions(config); axis++) {
+    const int *faces = config->faces[axis];
+    if (faces[0] < 0 || faces[1] < 0) continue;
+    const bool lower = boundary_of(faces[0], false) == OCO_PERIODIC;
+    const bool upper = boundary_of(faces[1], false) == OCO_PERIODIC;
+    if (lower != upper)
+      oco_parameters_reject(parameters, face_key(axis, lower).text,
+                            "is not periodic, but %s is: both or neither must be", face_key(axis, upper).text);
+  }
+}
+
+static void check_limits(oco_parameters *parameters, const oco_config *config) {
+  if (config->outstep > 0 && config->tout / config->outstep > OCO_MAX_OUTPUTS)
+    oco_parameters_reject(parameters, "outstep", "%g up to tout = %g would write %.6g snapshots; the limit is %.0f",
+                          config->outstep, config->tout, ceil(config->tout / config->outstep) + 1, OCO_MAX_OUTPUTS);
+  if (config->fluid.temperature_ceiling > 0 && config->fluid.temperature_ceiling <= config->fluid.temperature_floor)
+    oco_parameters_reject(parameters, "temperature_ceiling", "must be above temperature_floor");
+}
+
+static void check_rotation(oco_parameters *parameters, const oco_rotation_options *view) {
+  const struct {
+    const char *key;
+    double value;
+  } sizes[] = {{"nxr", view->nxr}, {"nzr", view->nzr}, {"Lx", view->Lx}, {"Lz", view->Lz}};
+  if (!view->nxr && !view->nzr) return;
+  for (int i = 0; i < 4; i++)
+    if (sizes[i].value == 0)
+      oco_parameters_reject(parameters, sizes[i].key, "must be positive for a rotated projection");
+  if (view->flag_delta == OCO_VIEW_ALL_ROUND && !view->n_delta)
+    oco_parameters_reject(parameters, "n_delta", "must be positive with flag_delta=1");
+}
+
+static void end_outdir_with_slash(oco_config *config) {
+  const size_t length = strnlen(config->outdir, sizeof config->outdir - 2);
+  if (!config->flat_outdir && length && config->outdir[length - 1] != '/') memcpy(config->outdir + length, "/", 2);
+}
+
+void oco_config_read(oco_parameters *parameters, bool scheduled, oco_config *config) {
+  *config = (oco_config){.mhd = -1, .scalars = -1, .faces = {{-1, -1}, {-1, -1}, {-1, -1}}};
+  if (!scheduled) {
+    set_default(parameters, "tout", "1e300");
+    set_default(parameters, "outstep", "1e300");
+  }
+  adopt_chemistry_kind(parameters);
+  const oco_key_group *group = oco_key_groups;
+  oco_parameters_apply(parameters, group->keys, group->count, config);
+  check_axes(parameters, config);
+  default_collapsed_axes(parameters, config);
+  for (group++; group->title; group++) oco_parameters_apply(parameters, group->keys, group->count, config);
+  check_periodic_pairs(parameters, config);
+  if (scheduled) check_limits(parameters, config);
+  check_rotation(parameters, &config->rotation);
+  end_outdir_with_slash(config);
+}
+
+static void settle_scheme(oco_config *config, oco_parameters *parameters, const oco_setup *setup, FILE *warnings) {
+  oco_scheme *scheme = &config->fluid.scheme;
+  scheme->dimensions = oco_config_dimensions(config);
+  scheme->single = config->precision;
+  scheme->exact_math = config->math;
+  scheme->plain = config->gpu_kernels;
+  scheme->mhd = setup->mhd;
+  scheme->scalars = setup->scalars;
+  config->fluid.cooling = config->cooling;
+
+  char count[16];
+  snprintf(count, sizeof count, "%d", scheme->scalars);
+  oco_parameters_set(parameters, "n_scalars", count);
+  oco_parameters_set(parameters, "mhd", scheme->mhd ? "1" : "0");
+  set_default(parameters, "riemann", scheme->mhd ? "hlld" : "hllc");
+  if (!oco_parameters_given(parameters, "riemann")) scheme->riemann = scheme->mhd ? OCO_HLLD : OCO_HLLC;
+
+  if (scheme->mhd && scheme->riemann != OCO_HLLD && scheme->riemann != OCO_HLL)
+    oco_parameters_reject(parameters, "riemann", "this run has MHD, which needs hlld or hll");
+  if (!scheme->mhd && scheme->riemann == OCO_HLLD)
+    oco_parameters_reject(parameters, "riemann", "hlld needs MHD: set mhd=1, or take hllc");
+  if (scheme->mhd && scheme->reconstruction == OCO_PPMP)
+    oco_parameters_reject(parameters, "reconstruction", "this run has MHD, which needs pcm, plmp, plmc or ppmc");
+  if (scheme->dimensions > 1 && config->fluid.cfl > 0.5)
+    fprintf(warnings, "cfl above 0.5 is unstable in %dD\n", scheme->dimensions);
+}
+
+static void settle_boundaries(oco_config *config, oco_parameters *parameters, const oco_problem *problem,
+                              FILE *warnings) {
+  for (int axis = 0; axis < oco_config_dimensions(config); axis++) {
+    oco_fluid_boundary *boundary = config->fluid.boundary[axis];
+    for (int side = 0; side < 2; side++) {
+      const key_name key = face_key(axis, side);
+      boundary[side] = boundary_of(config->faces[axis][side], config->fluid.scheme.mhd);
+      if (config->faces[axis][side] == OCO_CODE_UNUSED)
+        fprintf(warnings, "%s = 0 is meant for an axis of one cell, and is taken as periodic\n", key.text);
+      if (boundary[side] == OCO_CUSTOM && !problem->boundary)
+        oco_parameters_reject(parameters, key.text,
+                              "a custom face needs custom_bcnd, or a problem with a boundary hook");
+    }
+    config->grid.periodic[axis] = boundary[0] == OCO_PERIODIC;
+  }
+}
+
+static void settle_products(oco_config *config, FILE *warnings) {
+  const bool solid = oco_config_dimensions(config) == 3;
+  if (!solid && (config->slices || config->projections || config->rotation.nxr))
+    fputs("slices and projections need a 3D grid, so none are written\n", warnings);
+  if (!solid || !config->slices) config->n_slice = 0;
+  if (!solid || !config->projections) config->n_projection = 0;
+  if (!solid || !config->rotation.nxr) config->n_rotated_projection = 0;
+  if (config->n_out_float32 && !oco_config_float32_fields(config)) {
+    fputs("no out_float32_ key selects a field of this run, so no float32 file is written\n", warnings);
+    config->n_out_float32 = 0;
+  }
+}
+
+void oco_config_settle(oco_config *config, oco_parameters *parameters, const oco_problem *problem, FILE *warnings) {
+  settle_scheme(config, parameters, problem->setup, warnings);
+  settle_boundaries(config, parameters, problem, warnings);
+  settle_products(config, warnings);
+  config->grid.ghosts = oco_fluid_ghosts(&config->fluid);
+}

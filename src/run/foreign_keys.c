@@ -1,0 +1,60 @@
+// The keys that Cholla knows and that are in none of this run's tables.
+#include "io/parameters.h"
+#include "problems/builtins.h"
+#include "run/config.h"
+#include <string.h>
+
+static const struct {
+  const char *feature; ///< NULL where the keys are harmless
+  const char *keys;    ///< between blanks
+} known[] = {
+    {"self-gravity", "bc_potential_type gravity.gas_only_use_static_grav"},
+    {"particles", "n_particle prng_seed"},
+    {"cosmology",
+     "H0 Omega_M Omega_L Omega_b Omega_R Omega_K Init_redshift End_redshift scale_outputs_file tile_length "
+     "w0 wa wDE_file T_init YHe xHp_ion_init xHep_ion_init seed cosmo_ics_seed cosmo_ics_pk_file"},
+    {"Lyman-alpha analysis for cosmology",
+     "analysis_scale_outputs_file analysisdir skewersdir lya_skewers_stride lya_Pk_d_log_k"},
+    {"chemistry", "UVB_rates_file chemistry.kind chemistry.data_file chemistry.photoelectric_heating "
+                  "chemistry.photoelectric_n_av_cgs"},
+    {"dust", "grain_radius"},
+    {"supernova feedback from particles",
+     "snr_filename sw_filename feedback.boundary_strategy feedback.snr_filename feedback.sn_model feedback.sn_rate"},
+    {"radiative transfer", "rt_num_iterations"},
+    {NULL, "n_steps_output scalar_floor outstep_dexinc max_timestep max_timestep_dexinc"},
+};
+
+static bool lists(const char *words, const char *name) {
+  const size_t length = strlen(name);
+  for (const char *at = words; (at = strcasestr(at, name)); at++)
+    if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length])) return true;
+  return false;
+}
+
+static void accept_key(oco_parameters *parameters, const char *name) {
+  oco_parameters_apply(parameters, &(oco_key){.name = name, .type = OCO_KEY_IGNORED}, 1, NULL);
+}
+
+static void sort_key(oco_parameters *parameters, const char *name, bool restarts, FILE *warnings) {
+  if (oco_is_setup_key(name)) {
+    accept_key(parameters, name);
+    if (!restarts) fprintf(warnings, "%s has no effect on this set-up\n", name);
+    return;
+  }
+  for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+    if (!lists(known[i].keys, name)) continue;
+    if (known[i].feature) {
+      oco_parameters_reject(parameters, name, "needs %s, which Ocotillo does not have", known[i].feature);
+    } else {
+      accept_key(parameters, name);
+      fprintf(warnings, "%s has no effect in Ocotillo\n", name);
+    }
+  }
+}
+
+void oco_sort_foreign_keys(oco_parameters *parameters, bool restarts, FILE *warnings) {
+  for (int i = parameters->held; i < parameters->count; i++) { // accepting a key moves none of the later ones
+    const oco_parameter entry = parameters->entries[i];
+    if (entry.line != OCO_NOT_GIVEN && !entry.faulty) sort_key(parameters, entry.name, restarts, warnings);
+  }
+}

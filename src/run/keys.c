@@ -1,0 +1,139 @@
+// Every key of the program, but those that src/problems declares.
+#include "run/config.h"
+
+#define REAL(member) OCO_KEY_REAL, OCO_MEMBER(oco_config, member)
+#define INTEGER(member) OCO_KEY_INTEGER, OCO_MEMBER(oco_config, member)
+#define SWITCH(member) OCO_KEY_SWITCH, OCO_MEMBER(oco_config, member)
+#define CHOICE(member) OCO_KEY_CHOICE, OCO_MEMBER(oco_config, member)
+#define TEXT(member) OCO_KEY_TEXT, OCO_MEMBER(oco_config, member)
+
+#define POSITIVE "(0, inf)"
+#define NOT_NEGATIVE "[0, inf)"
+#define CELLS "[1, 2147483647]"
+#define COUNT "[0, 1e15]"
+#define PIXELS "[0, 32768]"
+#define FACES "0 1 2 3 4 periodic reflect outflow diode custom"
+
+static const oco_key size[] = {
+    {"nx", INTEGER(grid.cells[0]), NULL, CELLS, "Cells along x"},
+    {"ny", INTEGER(grid.cells[1]), "1", CELLS, "Cells along y; with 1, the other keys of y may be left out"},
+    {"nz", INTEGER(grid.cells[2]), "1", CELLS, "Cells along z; with 1, the other keys of z may be left out"},
+};
+
+static const oco_key box[] = {
+    {"xmin", REAL(grid.lower[0]), NULL, NULL, "The lower end of the box along x"},
+    {"ymin", REAL(grid.lower[1]), NULL, NULL, "The lower end of the box along y"},
+    {"zmin", REAL(grid.lower[2]), NULL, NULL, "The lower end of the box along z"},
+    {"xlen", REAL(grid.length[0]), NULL, POSITIVE, "The length of the box along x"},
+    {"ylen", REAL(grid.length[1]), NULL, POSITIVE, "The length of the box along y"},
+    {"zlen", REAL(grid.length[2]), NULL, POSITIVE, "The length of the box along z"},
+    {"xl_bcnd", CHOICE(faces[0][0]), NULL, FACES,
+     "The lower x face. 1 is periodic, 2 reflect, 3 diode (outflow with MHD), 4 custom"},
+    {"xu_bcnd", CHOICE(faces[0][1]), NULL, FACES, "The upper x face"},
+    {"yl_bcnd", CHOICE(faces[1][0]), NULL, FACES, "The lower y face"},
+    {"yu_bcnd", CHOICE(faces[1][1]), NULL, FACES, "The upper y face"},
+    {"zl_bcnd", CHOICE(faces[2][0]), NULL, FACES, "The lower z face"},
+    {"zu_bcnd", CHOICE(faces[2][1]), NULL, FACES, "The upper z face"},
+};
+
+static const oco_key physics[] = {
+    {"gamma", REAL(fluid.gamma), NULL, "(1, inf)", "The adiabatic index"},
+    {"mhd", SWITCH(mhd), "", NULL, "Magnetic fields; by default on if the set-up or the restart file has one"},
+    {"dual_energy", SWITCH(fluid.scheme.dual_energy), "0", NULL, "Also carry the thermal energy, for cold fast flow"},
+    {"n_scalars", INTEGER(scalars), "", "[0, 32]", "Passive scalars; by default those that the problem names"},
+    {"cooling", CHOICE(cooling), "none", "none cie", "Radiative cooling in collisional ionisation equilibrium"},
+    {"gravity_x", REAL(fluid.gravity[0]), "0", NULL, "A uniform acceleration along x"},
+    {"gravity_y", REAL(fluid.gravity[1]), "0", NULL, "A uniform acceleration along y"},
+    {"gravity_z", REAL(fluid.gravity[2]), "0", NULL, "A uniform acceleration along z"},
+    {"density_floor", REAL(fluid.density_floor), "0", NOT_NEGATIVE, "The least density, in code units"},
+    {"temperature_floor", REAL(fluid.temperature_floor), "0", NOT_NEGATIVE, "The least temperature, in kelvin"},
+    {"temperature_ceiling", REAL(fluid.temperature_ceiling), "0", NOT_NEGATIVE,
+     "The greatest temperature, in kelvin; 0 for none"},
+    {"speed_ceiling", REAL(fluid.speed_ceiling), "0", NOT_NEGATIVE, "The greatest speed, in code units; 0 for none"},
+};
+
+static const oco_key scheme[] = {
+    {"reconstruction", CHOICE(fluid.scheme.reconstruction), "plmc", "plmc pcm plmp ppmp ppmc",
+     "Constant, linear or parabolic, in primitive or characteristic variables; MHD has no ppmp"},
+    {"riemann", CHOICE(fluid.scheme.riemann), "", "hllc hll roe exact hlld",
+     "The Riemann solver; by default hllc, or hlld with MHD, which also takes hll"},
+    {"cfl", REAL(fluid.cfl), "0.3", "(0, 1]", "The share of a cell that the fastest wave crosses in a step"},
+    {"precision", CHOICE(precision), "double", "double single", "Of the state and the arithmetic"},
+    {"math", CHOICE(math), "fast", "fast exact", "With exact, the GPU divides and takes roots as the CPU does"},
+};
+
+static const oco_key schedule[] = {
+    {"tout", REAL(tout), NULL, NOT_NEGATIVE, "The end time; 0 only writes the start state"},
+    {"outstep", REAL(outstep), NULL, POSITIVE, "The time between outputs"},
+    {"output_always", SWITCH(output_always), "0", NULL, "Also make an output after every step"},
+    {"n_steps_limit", INTEGER(n_steps_limit), "-1", NULL, "If positive, make an output at this step and stop"},
+    {"wall_limit", REAL(wall_limit), "0", NOT_NEGATIVE, "Stop with a checkpoint within so many seconds; 0 for never"},
+    {"checkpoint_interval", REAL(checkpoint_interval), "0", NOT_NEGATIVE, "Seconds between checkpoints; 0 for none"},
+};
+
+static const oco_key files[] = {
+    {"outdir", TEXT(outdir), "./", NULL, "The folder for all output"},
+    {"legacy_flat_outdir", SWITCH(flat_outdir), "0", NULL, "No folder for each output: outdir is a prefix of names"},
+    {"n_hydro", INTEGER(n_hydro), "1", COUNT, "A full snapshot every so many outputs, and at the end; 0 for none"},
+    {"n_history", INTEGER(n_history), "0", COUNT, "A row of history.csv every so many steps; 0 for each output time"},
+    {"compression", INTEGER(compression), "0", "[0, 9]", "Lossless, from 1 (fastest) to 9 (smallest); 0 for none"},
+    {"overwrite", SWITCH(overwrite), "0", NULL, "Remove another run's output from outdir"},
+    {"resume", SWITCH(resume), "0", NULL, "Go on from the newest snapshot or checkpoint in outdir, if there is one"},
+    {"indir", TEXT(indir), "./", NULL, "Where init=Read_Grid finds its snapshot"},
+    {"nfile", INTEGER(nfile), "0", COUNT, "The number of that snapshot"},
+};
+
+static const oco_key images[] = {
+    {"slices", SWITCH(slices), "0", NULL, "Write the three planes through the middle of a 3D box"},
+    {"n_slice", INTEGER(n_slice), "1", COUNT, "Slices every so many outputs"},
+    {"projections", SWITCH(projections), "0", NULL, "Write integrals along y and z of a 3D box"},
+    {"n_projection", INTEGER(n_projection), "1", COUNT, "Projections every so many outputs"},
+    {"nxr", INTEGER(rotation.nxr), "0", PIXELS, "Pixels across a rotated projection of a 3D box; 0 for none"},
+    {"nzr", INTEGER(rotation.nzr), "0", PIXELS, "Pixels up it"},
+    {"Lx", REAL(rotation.Lx), "0", NOT_NEGATIVE, "Its width, in code units"},
+    {"Lz", REAL(rotation.Lz), "0", NOT_NEGATIVE, "Its height"},
+    {"delta", REAL(rotation.delta), "0", NULL, "Its first turn, about z, in degrees"},
+    {"theta", REAL(rotation.theta), "0", NULL, "Its second turn, about x"},
+    {"phi", REAL(rotation.phi), "0", NULL, "Its third turn, about z"},
+    {"flag_delta", INTEGER(rotation.flag_delta), "0", "[0, 2]",
+     "0 for a fixed view, 1 for n_delta views all round, 2 for a view that turns"},
+    {"n_delta", INTEGER(rotation.n_delta), "0", "[0, 3600]", "Views at each output, with flag_delta=1"},
+    {"ddelta_dt", REAL(rotation.ddelta_dt), "0", NULL, "Revolutions from one output to the next, with flag_delta=2"},
+    {"n_rotated_projection", INTEGER(n_rotated_projection), "1", COUNT, "Rotated projections every so many outputs"},
+    {"n_out_float32", INTEGER(n_out_float32), "0", COUNT, "A single-precision file every so many outputs; 0 for none"},
+    {"out_float32_density", INTEGER(float32.density), "0", NULL, "If positive, that file has density"},
+    {"out_float32_momentum_x", INTEGER(float32.momentum[0]), "0", NULL, "If positive, that file has momentum_x"},
+    {"out_float32_momentum_y", INTEGER(float32.momentum[1]), "0", NULL, "If positive, that file has momentum_y"},
+    {"out_float32_momentum_z", INTEGER(float32.momentum[2]), "0", NULL, "If positive, that file has momentum_z"},
+    {"out_float32_Energy", INTEGER(float32.energy), "0", NULL, "If positive, that file has Energy"},
+    {"out_float32_GasEnergy", INTEGER(float32.gas_energy), "0", NULL, "If positive, that file has GasEnergy"},
+    {"out_float32_magnetic_x", INTEGER(float32.magnetic[0]), "0", NULL, "If positive, that file has magnetic_x"},
+    {"out_float32_magnetic_y", INTEGER(float32.magnetic[1]), "0", NULL, "If positive, that file has magnetic_y"},
+    {"out_float32_magnetic_z", INTEGER(float32.magnetic[2]), "0", NULL, "If positive, that file has magnetic_z"},
+};
+
+static const oco_key machine[] = {
+    {"backend", CHOICE(grid.backend), "auto", "auto cpu gpu", "With auto, the GPU if there is one"},
+    {"n_proc_x", INTEGER(grid.ranks[0]), "0", NOT_NEGATIVE, "Ranks along x; 0 leaves the choice to Ocotillo"},
+    {"n_proc_y", INTEGER(grid.ranks[1]), "0", NOT_NEGATIVE, "Ranks along y"},
+    {"n_proc_z", INTEGER(grid.ranks[2]), "0", NOT_NEGATIVE, "Ranks along z"},
+    {"gpu_aware_mpi", CHOICE(grid.messages), "auto", "auto 0 1", "Hand GPU memory to MPI; with auto, if MPI offers it"},
+    {"gpu_kernels", CHOICE(gpu_kernels), "auto", "auto plain", "With plain, the kernels' form that any GPU can run"},
+    {"message_self", SWITCH(grid.message_self), "0", NULL,
+     "To time messages on one rank: send the last axis's periodic faces through MPI"},
+};
+
+#define GROUP(title, keys)                                                                                             \
+  { title, keys, sizeof(keys) / sizeof(oco_key) }
+
+const oco_key_group oco_key_groups[] = {
+    GROUP("Cells", size), // first, since it decides which keys of the box are needed
+    GROUP("Box and boundaries", box),
+    GROUP("Physics", physics),
+    GROUP("Scheme", scheme),
+    GROUP("Time", schedule),
+    GROUP("Files and restarts", files),
+    GROUP("Slices, projections and the float32 file", images),
+    GROUP("Devices and ranks", machine),
+    {0},
+};

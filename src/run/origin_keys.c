@@ -1,0 +1,135 @@
+// The run's keys beside those of the run that wrote its start file.
+#include "run/origin.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/// NULL where there is no text, or no memory.
+static oco_parameters *parse(const char *configuration) {
+  oco_parameters *keys = NULL;
+  if (configuration) oco_parameters_parse("configuration", configuration, 0, NULL, &keys, NULL);
+  return keys;
+}
+
+static void inherit_gamma(const oco_start *file, oco_parameters *parameters, oco_config *config, FILE *warnings) {
+  if (!(file->gamma > 1 && isfinite(file->gamma)) || file->gamma == config->fluid.gamma) return;
+  const char *init = oco_parameters_value(parameters, "init");
+  const bool adopted = init && strcasecmp(init, "Read_Grid") == 0;
+  fprintf(warnings, "gamma is %.15g in the keys and %.15g in '%s'; the run takes the %s\n", config->fluid.gamma,
+          file->gamma, file->path, adopted ? "file's" : "key");
+  if (!adopted) return;
+  char digits[32];
+  snprintf(digits, sizeof digits, "%.17g", file->gamma);
+  oco_parameters_set(parameters, "gamma", digits);
+  config->fluid.gamma = file->gamma;
+}
+
+void oco_origin_inherit(const oco_origin *origin, oco_parameters *parameters, oco_config *config, FILE *warnings) {
+  if (origin->kind == OCO_FROM_SETUP) return;
+  if (config->mhd < 0) config->mhd = origin->file.mhd;
+  oco_parameters *before = parse(origin->file.configuration);
+  const char *field = before ? oco_parameters_value(before, "custom_grav") : NULL;
+  if (field && !oco_parameters_given(parameters, "custom_grav")) oco_parameters_set(parameters, "custom_grav", field);
+  inherit_gamma(&origin->file, parameters, config, warnings);
+  oco_parameters_destroy(before);
+}
+
+static bool chooses_the_start(const char *key) {
+  const char *const keys[] = {"init", "indir", "nfile", "resume", "overwrite", "outdir"};
+  for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+    if (strcmp(key, keys[i]) == 0) return true;
+  return false;
+}
+
+static void list_changed_keys(const oco_start *file, const oco_parameters *parameters, FILE *warnings) {
+  char *text = oco_parameters_text(parameters);
+  oco_parameters *before = parse(file->configuration), *now = parse(text);
+  const char *key;
+  for (int i = 0; before && now && (key = oco_parameters_name(now, i)); i++) {
+    const char *was = oco_parameters_value(before, key), *is = oco_parameters_value(now, key);
+    if (!chooses_the_start(key) && (!was || strcmp(was, is) != 0))
+      fprintf(warnings, "%s has changed from %s to %s\n", key, was ? was : "nothing", is);
+  }
+  oco_parameters_destroy(before);
+  oco_parameters_destroy(now);
+  free(text);
+}
+
+static void compare_problem_texts(const oco_start *file, const oco_problem *problem, FILE *warnings) {
+  if (file->problem_text && !problem->text)
+    fprintf(warnings, "'%s' was written with a problem file, and this run has none\n", file->path);
+  else if (file->problem_text && strcmp(file->problem_text, problem->text) != 0)
+    fprintf(warnings, "the problem file has changed since '%s' was written\n", file->path);
+}
+
+static bool was_built_with(const char *flags, const char *flag) {
+  const size_t length = strlen(flag);
+  for (const char *at = flags; (at = strstr(at, flag)); at++)
+    if ((at == flags || at[-1] == ' ' || (at - flags >= 2 && strncmp(at - 2, "-D", 2) == 0)) &&
+        strchr(" =", at[length]))
+      return true;
+  return false;
+}
+
+static void compare_macro_flags(const oco_start *file, const oco_config *config, const oco_problem *problem,
+                                FILE *warnings) {
+  const oco_fluid_options *fluid = &config->fluid;
+  const struct {
+    const char *flag, *meaning;
+    bool on;
+  } physics[] = {
+      {"COOLING_GPU", "cooling=cie", fluid->cooling},
+      {"DE", "dual_energy=1", fluid->scheme.dual_energy},
+      {"STATIC_GRAV", "custom_grav", problem->gravity},
+      {"MHD", "mhd=1", fluid->scheme.mhd},
+      {"SCALAR", "n_scalars", fluid->scheme.scalars > 0},
+      {"GRAVITY", "self-gravity, which Ocotillo does not have", false},
+      {"PARTICLES", "particles, which Ocotillo does not have", false},
+      {"COSMOLOGY", "cosmology, which Ocotillo does not have", false},
+      {"CHEMISTRY_GPU", "chemistry, which Ocotillo does not have", false},
+      {"COOLING_GRACKLE", "chemistry, which Ocotillo does not have", false},
+      {"CLOUDY_COOL", "tabulated cooling, which a problem file can add", problem->update},
+      {"DUST", "dust, which Ocotillo does not have", false},
+  };
+  for (size_t i = 0; file->macro_flags && i < sizeof physics / sizeof *physics; i++)
+    if (!physics[i].on && was_built_with(file->macro_flags, physics[i].flag))
+      fprintf(warnings, "Cholla wrote '%s' with %s (%s), and this run leaves it off\n", file->path, physics[i].flag,
+              physics[i].meaning);
+}
+
+/// A resumed run must keep its box. Read_Grid may move or scale it, as in Cholla.
+static oco_status compare_boxes(const oco_origin *origin, const oco_config *config, FILE *warnings, oco_error *err) {
+  const struct {
+    const char *attribute, *key;
+    const double *values;
+  } sides[] = {{"bounds", "min", config->grid.lower}, {"domain", "len", config->grid.length}};
+  for (int side = 0; side < 2; side++) {
+    double saved[3];
+    if (oco_snapshot_numbers(origin->file.file, sides[side].attribute, OCO_DOUBLE, 3, saved, NULL) != OCO_OK) continue;
+    for (int axis = 0; axis < oco_config_dimensions(config); axis++) {
+      if (fabs(saved[axis] - sides[side].values[axis]) <= 1e-12 * config->grid.length[axis]) continue;
+      oco_error change;
+      oco_fail(&change, OCO_ERR_INPUT, "the grid has changed: %c%s is %.15g, but %.15g in '%s'", "xyz"[axis],
+               sides[side].key, sides[side].values[axis], saved[axis], origin->file.path);
+      if (origin->kind == OCO_FROM_OUTDIR) return oco_fail(err, change.code, "cannot resume: %s", change.message);
+      fprintf(warnings, "%s\n", change.message);
+    }
+  }
+  return OCO_OK;
+}
+
+oco_status oco_origin_compare(const oco_origin *origin, const oco_parameters *parameters, const oco_config *config,
+                              const oco_problem *problem, FILE *warnings, oco_error *err) {
+  const oco_start *file = &origin->file;
+  if (origin->kind == OCO_FROM_SETUP) return OCO_OK;
+  oco_status status = oco_start_match(file, config->grid.cells, config->fluid.scheme, err);
+  if (status == OCO_OK) status = compare_boxes(origin, config, warnings, err);
+  if (status == OCO_OK && origin->kind == OCO_FROM_INDIR && config->tout > 0 && file->clock.t > config->tout)
+    return oco_fail(err, OCO_ERR_INPUT, "tout is %.15g, but '%s' is already at t = %.15g", config->tout, file->path,
+                    file->clock.t);
+  list_changed_keys(file, parameters, warnings);
+  compare_problem_texts(file, problem, warnings);
+  compare_macro_flags(file, config, problem, warnings);
+  return status;
+}

@@ -1,0 +1,157 @@
+#include "run/outdir.h"
+#include "products/snapshot.h"
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define NUMBER "(0|[1-9][0-9]{0,17})"
+#define FOLDER_PATTERN "^(checkpoint-)?" NUMBER "$"
+#define FILE_PATTERN "^" NUMBER "(\\.float32|_slice|_proj|_rot_proj(_[0-9]+)?)?\\.h5(\\.[0-9]+)?(\\.tmp)?$"
+enum { FOLDER_CHECKPOINT = 1, FOLDER_NUMBER };
+enum { FILE_NUMBER = 1, FILE_KIND, FILE_RANK = 4, FILE_TEMPORARY, PATTERN_GROUPS };
+
+/// A file whose name is one that a run gives.
+typedef struct {
+  oco_saved of;
+  bool finished, full; ///< it has its final name; it belongs to a full snapshot
+  bool marker;         ///< it marks a full snapshot as whole
+} output_file;
+
+/// Returns whether to remove the file.
+typedef bool visitor(const output_file *file, void *context);
+
+typedef struct {
+  visitor *visit;
+  void *context;
+  regex_t folders, files;
+  oco_error *err;
+} walk;
+
+static oco_status visit_file(const walk *w, const char *path, const char *name, int64_t step, bool *removed) {
+  regmatch_t match[PATTERN_GROUPS];
+  if (regexec(&w->files, name, PATTERN_GROUPS, match, 0) != 0) return OCO_OK;
+  output_file file = {.of = {strtoll(name, NULL, 10), step}};
+  file.finished = match[FILE_TEMPORARY].rm_so < 0;
+  file.full = match[FILE_KIND].rm_so < 0;
+  file.marker = file.finished && file.full && match[FILE_RANK].rm_so < 0;
+  if (!w->visit(&file, w->context)) return OCO_OK;
+  *removed = true;
+  if (unlink(path) == 0) return OCO_OK;
+  return oco_fail(w->err, OCO_ERR_IO, "cannot remove '%s': %s", path, strerror(errno));
+}
+
+/// Visits the files whose paths start with `prefix`, which ends in a slash or in the start of a name. At the `top` it
+/// goes into the folders of outputs and checkpoints. A folder goes with its last file.
+// NOLINTNEXTLINE(misc-no-recursion): one level deep
+static oco_status walk_prefix(const walk *w, const char *prefix, bool top, bool flat, int64_t step) {
+  const char *stem = oco_path_base(prefix);
+  DIR *listing = opendir(oco_path_of("%.*s.", (int)(stem - prefix), prefix).text);
+  if (!listing && (errno == ENOENT || errno == ENOTDIR)) return OCO_OK;
+  if (!listing) return oco_fail(w->err, OCO_ERR_IO, "cannot list '%s': %s", prefix, strerror(errno));
+
+  oco_status status = OCO_OK;
+  bool removed = false;
+  for (const struct dirent *entry; status == OCO_OK && (entry = readdir(listing));) {
+    if (strncmp(entry->d_name, stem, strlen(stem)) != 0) continue;
+    const char *name = entry->d_name + strlen(stem);
+    regmatch_t match[PATTERN_GROUPS];
+    const bool descend = top && regexec(&w->folders, name, PATTERN_GROUPS, match, 0) == 0;
+    const bool checkpoint = descend && match[FOLDER_CHECKPOINT].rm_so >= 0;
+    const oco_path path = oco_path_of("%s%s%s", prefix, name, descend ? "/" : "");
+    if (checkpoint)
+      status = walk_prefix(w, path.text, false, flat, strtoll(name + match[FOLDER_NUMBER].rm_so, NULL, 10));
+    else if (descend && !flat)
+      status = walk_prefix(w, path.text, false, flat, -1);
+    else if (!top || flat)
+      status = visit_file(w, path.text, name, step, &removed);
+  }
+  closedir(listing);
+  if (removed && !top) rmdir(prefix); // stays if the user has put anything there
+  return status;
+}
+
+static oco_status walk_outdir(const oco_config *config, visitor *visit, void *context, oco_error *err) {
+  walk w = {.visit = visit, .context = context, .err = err};
+  const bool ready =
+      regcomp(&w.folders, FOLDER_PATTERN, REG_EXTENDED) == 0 && regcomp(&w.files, FILE_PATTERN, REG_EXTENDED) == 0;
+  const oco_status status = ready ? walk_prefix(&w, config->outdir, true, config->flat_outdir, -1)
+                                  : oco_fail(err, OCO_ERR_MEMORY, "no memory to list '%s'", config->outdir);
+  regfree(&w.folders);
+  regfree(&w.files);
+  return status;
+}
+
+static bool is_newer(oco_saved a, oco_saved b) { return a.number != b.number ? a.number > b.number : a.step > b.step; }
+
+static bool take_stock(const output_file *file, void *context) {
+  oco_inventory *inventory = context;
+  inventory->occupied |= file->finished;
+  if (file->marker && is_newer(file->of, inventory->newest)) inventory->newest = file->of;
+  if (file->finished && file->full && file->of.step < 0 && is_newer(file->of, inventory->unmarked))
+    inventory->unmarked = file->of;
+  return false;
+}
+
+oco_status oco_outdir_survey(const oco_config *config, oco_inventory *inventory, oco_error *err) {
+  *inventory = (oco_inventory){.newest = {-1, -1}, .unmarked = {-1, -1}};
+  return walk_outdir(config, take_stock, inventory, err);
+}
+
+oco_path oco_saved_path(const oco_config *config, oco_saved saved) {
+  if (saved.step >= 0)
+    return oco_path_of("%scheckpoint-%" PRId64 "/%" PRId64 ".h5", config->outdir, saved.step, saved.number);
+  char *name = oco_product_path(config->outdir, config->flat_outdir, saved.number, "");
+  const oco_path path = oco_path_of("%s", name ? name : "");
+  free(name);
+  return path;
+}
+
+/// The files to remove: outputs from `first_number` on, and the checkpoints outside a range of steps.
+typedef struct {
+  int64_t first_number, kept_steps[2];
+  bool markers_only;
+} selection;
+
+static bool is_selected(const output_file *file, void *context) {
+  const selection *chosen = context;
+  if (chosen->markers_only && !file->marker) return false;
+  if (file->of.step < 0) return file->of.number >= chosen->first_number;
+  return file->of.step < chosen->kept_steps[0] || file->of.step > chosen->kept_steps[1];
+}
+
+/// The markers go first, so that whatever a kill leaves behind does not pass for whole.
+static oco_status remove_selection(const oco_config *config, selection chosen, oco_error *err) {
+  chosen.markers_only = true;
+  const oco_status status = walk_outdir(config, is_selected, &chosen, err);
+  chosen.markers_only = false;
+  return status == OCO_OK ? walk_outdir(config, is_selected, &chosen, err) : status;
+}
+
+oco_status oco_outdir_remove_outputs(const oco_config *config, int64_t number, oco_error *err) {
+  return remove_selection(config, (selection){.first_number = number, .kept_steps = {0, INT64_MAX}}, err);
+}
+
+typedef struct {
+  int64_t limit, newest, second;
+} last_two;
+
+static bool note_checkpoint(const output_file *file, void *context) {
+  last_two *steps = context;
+  const int64_t step = file->of.step;
+  if (!file->marker || step > steps->limit || step == steps->newest || step <= steps->second) return false;
+  steps->second = step < steps->newest ? step : steps->newest;
+  if (step > steps->newest) steps->newest = step;
+  return false;
+}
+
+oco_status oco_outdir_prune_checkpoints(const oco_config *config, int64_t step, oco_error *err) {
+  last_two steps = {step, -1, -1};
+  const oco_status status = walk_outdir(config, note_checkpoint, &steps, err);
+  if (status != OCO_OK) return status;
+  const int64_t oldest = steps.second >= 0 ? steps.second : steps.newest;
+  return remove_selection(config, (selection){.first_number = INT64_MAX, .kept_steps = {oldest, steps.newest}}, err);
+}

@@ -1,0 +1,146 @@
+#include "run/outputs.h"
+#include "products/history.h"
+#include <math.h>
+
+oco_path oco_history_path(const oco_config *config) { return oco_path_of("%shistory.csv", config->outdir); }
+
+bool oco_is_at_end(const oco_config *config, oco_clock clock) {
+  return clock.t >= config->tout || (config->n_steps_limit > 0 && clock.step >= config->n_steps_limit);
+}
+
+int64_t oco_steps_to_output(const oco_config *config, int64_t step) {
+  if (config->output_always) return 1;
+  const int64_t to_limit = config->n_steps_limit > 0 ? config->n_steps_limit - step : INT64_MAX;
+  const int64_t to_row = config->n_history ? config->n_history - step % config->n_history : INT64_MAX;
+  return to_limit < to_row ? to_limit : to_row;
+}
+
+static const oco_config *config_of(const oco_outputs *outputs) { return &outputs->simulation->plan.config; }
+static oco_clock clock_of(const oco_outputs *outputs) { return *oco_fluid_clock(outputs->simulation->fluid); }
+static MPI_Comm comm_of(const oco_outputs *outputs) { return outputs->simulation->plan.comm; }
+static bool is_multiple(int64_t number, int64_t every) { return every > 0 && number % every == 0; }
+
+static bool keeps_the_folder(const oco_outputs *outputs) {
+  int rank;
+  MPI_Comm_rank(comm_of(outputs), &rank);
+  return rank == 0;
+}
+
+static bool is_output_time(const oco_outputs *outputs) {
+  return config_of(outputs)->output_always || oco_schedule_has(outputs->schedule, clock_of(outputs).t);
+}
+
+/// A row that only the end of a run made due is dropped when the run goes on.
+static bool is_row_due(const oco_outputs *outputs) {
+  const oco_config *config = config_of(outputs);
+  const oco_clock clock = clock_of(outputs);
+  if (oco_is_at_end(config, clock)) return true;
+  return config->n_history ? is_multiple(clock.step, config->n_history) : is_output_time(outputs);
+}
+
+oco_status oco_outputs_settle(oco_outputs *outputs, oco_error *err) {
+  oco_status status = oco_writer_finish(outputs->writer, err);
+  if (outputs->submitted > 0)
+    outputs->longest_write = fmax(outputs->longest_write, oco_wall_time() - outputs->submitted);
+  outputs->submitted = 0;
+  if (status != OCO_OK || !outputs->unpruned) return status;
+  outputs->unpruned = false;
+  if (keeps_the_folder(outputs))
+    status = oco_outdir_prune_checkpoints(config_of(outputs), outputs->checkpoint.step, err);
+  return oco_agree(comm_of(outputs), status, err);
+}
+
+static oco_status save(oco_outputs *outputs, oco_saved as, oco_error *err) {
+  const oco_plan *plan = &outputs->simulation->plan;
+  oco_attributes more = {0};
+  oco_schedule_record(outputs->schedule, &more);
+  const oco_snapshot_notes notes = {plan->configuration, plan->problem->text, plan->problem, &more};
+  outputs->submitted = oco_wall_time();
+  const oco_status status =
+      oco_fluid_save(outputs->writer, outputs->simulation->fluid, oco_saved_path(&plan->config, as).text, &notes, err);
+  oco_attributes_free(&more);
+  return status;
+}
+
+static oco_status save_products(oco_outputs *outputs, oco_error *err) {
+  const oco_config *config = config_of(outputs);
+  const oco_product_place place = {config->outdir, config->flat_outdir, outputs->number};
+  oco_writer *writer = outputs->writer;
+  oco_fluid *fluid = outputs->simulation->fluid;
+  oco_status status = OCO_OK;
+  if (is_multiple(place.number, config->n_slice)) status = oco_save_slices(writer, fluid, place, err);
+  if (status == OCO_OK && is_multiple(place.number, config->n_projection))
+    status = oco_save_projections(writer, fluid, place, err);
+  if (status == OCO_OK && is_multiple(place.number, config->n_rotated_projection))
+    status = oco_save_rotated_projection(writer, fluid, place, &config->rotation, err);
+  if (status == OCO_OK && is_multiple(place.number, config->n_out_float32))
+    status = oco_save_float32(writer, fluid, place, &config->float32, err);
+  return status;
+}
+
+static oco_status add_row(oco_outputs *outputs, oco_error *err) {
+  return oco_history_add(comm_of(outputs), oco_history_path(config_of(outputs)).text, outputs->simulation->fluid, err);
+}
+
+/// A resumed run writes nothing up to its snapshot again, so the snapshot comes last. Where a run has no snapshots,
+/// the last row of its history tells that it has finished, so that row waits for the products.
+static oco_status write_output(oco_outputs *outputs, int64_t number, bool with_row, oco_error *err) {
+  const oco_config *config = config_of(outputs);
+  const bool last = oco_is_at_end(config, clock_of(outputs));
+  outputs->number = number;
+  oco_status status = oco_outputs_settle(outputs, err);
+  if (status == OCO_OK) status = save_products(outputs, err);
+  if (status == OCO_OK && last) status = oco_outputs_settle(outputs, err);
+  if (status == OCO_OK && with_row) status = add_row(outputs, err);
+  if (status != OCO_OK || !config->n_hydro || !(last || is_multiple(number, config->n_hydro))) return status;
+  outputs->snapshots++;
+  return save(outputs, (oco_saved){number, -1}, err);
+}
+
+oco_status oco_outputs_write_due(oco_outputs *outputs, oco_error *err) {
+  if (is_output_time(outputs) || oco_is_at_end(config_of(outputs), clock_of(outputs)))
+    return write_output(outputs, outputs->number + 1, is_row_due(outputs), err);
+  return is_row_due(outputs) ? add_row(outputs, err) : OCO_OK;
+}
+
+oco_status oco_outputs_checkpoint(oco_outputs *outputs, oco_error *err) {
+  const oco_saved now = {outputs->number, clock_of(outputs).step};
+  const oco_status status = oco_outputs_settle(outputs, err);
+  if (status != OCO_OK || now.step == outputs->checkpoint.step) return status;
+  outputs->checkpoint = now;
+  outputs->unpruned = true;
+  return save(outputs, now, err);
+}
+
+/// Checkpoints after the start belong to a course that this run leaves, and a later resume must not take them.
+static oco_status clear_outdir(const oco_outputs *outputs, oco_error *err) {
+  const oco_config *config = config_of(outputs);
+  const oco_origin *origin = &outputs->simulation->plan.origin;
+  oco_status status = OCO_OK;
+  if (keeps_the_folder(outputs)) {
+    status = oco_outdir_prune_checkpoints(config, origin->own_folder ? clock_of(outputs).step : -1, err);
+    if (status == OCO_OK && config->overwrite && origin->kind != OCO_FROM_OUTDIR)
+      status = oco_outdir_remove_outputs(config, origin->number + 1, err);
+  }
+  return oco_agree(comm_of(outputs), status, err);
+}
+
+oco_status oco_outputs_begin(oco_simulation *simulation, oco_outputs *outputs, oco_error *err) {
+  const oco_config *config = &simulation->plan.config;
+  const oco_origin *origin = &simulation->plan.origin;
+  *outputs = (oco_outputs){.simulation = simulation,
+                           .schedule = oco_origin_schedule(origin, config),
+                           .number = origin->number,
+                           .checkpoint = {-1, -1}};
+  const oco_writer_options options = {origin->own_folder ? origin->file.run_id : NULL, config->compression, 0};
+  oco_status status = oco_writer_create(simulation->grid, &options, &outputs->writer, err);
+  if (status == OCO_OK) status = clear_outdir(outputs, err);
+  if (status == OCO_OK)
+    status =
+        oco_history_begin(comm_of(outputs), oco_history_path(config).text, simulation->fluid, is_row_due(outputs), err);
+  if (status != OCO_OK) return status;
+  if (origin->kind == OCO_FROM_SETUP) return write_output(outputs, 0, false, err);
+  return oco_is_at_end(config, clock_of(outputs)) ? write_output(outputs, origin->number, false, err) : OCO_OK;
+}
+
+void oco_outputs_free(oco_outputs *outputs) { oco_writer_destroy(outputs->writer); }

@@ -1,0 +1,38 @@
+// The files of a run: which are written at an output, and in which order, so that a kill loses nothing.
+// Every call that takes `err` is collective.
+#pragma once
+#include "run/simulation.h"
+
+typedef struct {
+  oco_simulation *simulation;
+  oco_writer *writer;
+  oco_schedule schedule;
+  int64_t number;       ///< of the last output
+  int64_t snapshots;    ///< written so far
+  oco_saved checkpoint; ///< the last one begun; its step is -1 before the first
+  bool unpruned;        ///< older checkpoints are to go once that one is whole
+  double submitted;     ///< the wall time at which the unfinished snapshot or checkpoint was begun, or 0
+  double longest_write; ///< of one of those, in seconds
+} oco_outputs;
+
+/// Clears outdir of what this run replaces, starts the history, and writes the start state where that is due.
+oco_status oco_outputs_begin(oco_simulation *simulation, oco_outputs *outputs, oco_error *err);
+
+/// Writes whatever is due after a step.
+oco_status oco_outputs_write_due(oco_outputs *outputs, oco_error *err);
+
+oco_status oco_outputs_checkpoint(oco_outputs *outputs, oco_error *err);
+
+/// Waits until all that was begun is whole on disk.
+oco_status oco_outputs_settle(oco_outputs *outputs, oco_error *err);
+
+/// Discards what is not settled. Accepts zeros.
+void oco_outputs_free(oco_outputs *outputs);
+
+/// How many steps may pass before anything but an output time makes a file due.
+int64_t oco_steps_to_output(const oco_config *config, int64_t step);
+
+/// Whether a run with this clock is at `tout` or at `n_steps_limit`.
+bool oco_is_at_end(const oco_config *config, oco_clock clock);
+
+oco_path oco_history_path(const oco_config *config);

@@ -1,0 +1,123 @@
+#include "run/run.h"
+#include "products/history.h"
+#include "run/budget.h"
+#include "run/signals.h"
+#include <math.h>
+
+/// What a rank asks of all, in rising order of urgency. These follow the writer's states, up to OCO_WRITER_BUSY.
+enum { ASK_CHECKPOINT = OCO_WRITER_BUSY + 1, ASK_STOP_IN_TIME, ASK_STOP_ON_SIGNAL, ASK_TO_FAIL };
+
+/// In bytes a second, for a rank that has not yet timed a write.
+#define SLOW_DISK 1e8
+
+static bool has_finished_before(const oco_plan *plan) {
+  const oco_config *config = &plan->config;
+  if (plan->origin.own_folder && oco_is_at_end(config, plan->origin.file.clock)) return true;
+  return config->resume && !config->n_hydro &&
+         oco_is_at_end(config, oco_history_end(plan->comm, oco_history_path(config).text));
+}
+
+oco_status oco_run_plan(MPI_Comm comm, const oco_request *request, double launched, oco_run *run, oco_error *err) {
+  *run = (oco_run){.launched = launched};
+  oco_plan *plan = &run->simulation.plan;
+  oco_status status = oco_plan_make(comm, request, plan, err);
+  if (status == OCO_OK) status = oco_origin_claim_outdir(comm, &plan->config, &plan->origin, err);
+  if (status == OCO_OK && has_finished_before(plan)) run->state = OCO_RUN_ALREADY_FINISHED;
+  return status;
+}
+
+oco_status oco_run_set_up(oco_run *run, oco_error *err) {
+  const oco_status status = oco_simulation_start(&run->simulation, err);
+  if (status != OCO_OK || run->simulation.plan.config.tout == 0) return status;
+  return oco_fluid_prepare(run->simulation.fluid, err);
+}
+
+static bool is_at_end(const oco_run *run) {
+  return oco_is_at_end(&run->simulation.plan.config, *oco_fluid_clock(run->simulation.fluid));
+}
+
+static oco_status end_as(oco_run *run, oco_run_state state, oco_error *err) {
+  run->state = state;
+  return oco_outputs_settle(&run->outputs, err);
+}
+
+oco_status oco_run_begin(oco_run *run, oco_error *err) {
+  const double begun = oco_wall_time();
+  oco_status status = oco_outputs_begin(&run->simulation, &run->outputs, err);
+  if (status == OCO_OK && is_at_end(run)) status = end_as(run, OCO_RUN_FINISHED, err);
+  run->last_checkpoint = oco_wall_time();
+  run->setting_up = begun - run->launched;
+  run->writing = run->last_checkpoint - begun;
+  return status;
+}
+
+/// Before the run can exit, it may take two more calls of the fluid, and write a snapshot and a checkpoint.
+static double time_to_stop(const oco_run *run) {
+  const oco_plan *plan = &run->simulation.plan;
+  const double limit = plan->config.wall_limit;
+  double write = run->outputs.longest_write;
+  if (write == 0)
+    write = fmin(oco_budget_of(plan, OCO_BACKEND_CPU).snapshot / oco_plan_ranks(plan) / SLOW_DISK, limit / 8);
+  return 2 * run->last_advance + 2 * write + fmin(limit / 20, 10);
+}
+
+static int request_of_rank(const oco_run *run, double now) {
+  const oco_config *config = &run->simulation.plan.config;
+  const oco_writer_state writer = oco_writer_poll(run->outputs.writer);
+  if (writer == OCO_WRITER_FAILED) return ASK_TO_FAIL;
+  if (oco_signal_caught()) return ASK_STOP_ON_SIGNAL;
+  if (config->wall_limit > 0 && now - run->launched + time_to_stop(run) >= config->wall_limit) return ASK_STOP_IN_TIME;
+  if (config->checkpoint_interval > 0 && now - run->last_checkpoint >= config->checkpoint_interval)
+    return ASK_CHECKPOINT;
+  return (int)writer;
+}
+
+static oco_status act_after_steps(oco_run *run, int request, oco_error *err) {
+  oco_outputs *outputs = &run->outputs;
+  oco_status status =
+      request == OCO_WRITER_WRITTEN || request == ASK_TO_FAIL ? oco_outputs_settle(outputs, err) : OCO_OK;
+  if (status == OCO_OK) status = oco_outputs_write_due(outputs, err);
+  if (status != OCO_OK) return status;
+  if (is_at_end(run)) return end_as(run, OCO_RUN_FINISHED, err);
+  if (request < ASK_CHECKPOINT) return OCO_OK;
+  status = oco_outputs_checkpoint(outputs, err);
+  run->last_checkpoint = oco_wall_time();
+  if (status != OCO_OK || request == ASK_CHECKPOINT) return status;
+  return end_as(run, request == ASK_STOP_IN_TIME ? OCO_RUN_OUT_OF_TIME : OCO_RUN_SIGNALLED, err);
+}
+
+/// Keeps the files that were under way, and the last good state if the fluid is what failed.
+static oco_status salvage(oco_run *run, const oco_error *failure, oco_error *err) {
+  oco_outputs *outputs = &run->outputs;
+  oco_error trouble;
+  oco_status saving = failure->code == OCO_ERR_STATE ? oco_outputs_checkpoint(outputs, &trouble) : OCO_OK;
+  if (saving == OCO_OK) saving = oco_outputs_settle(outputs, &trouble);
+  if (failure->code != OCO_ERR_STATE) return oco_fail(err, failure->code, "%s", failure->message);
+  if (saving != OCO_OK)
+    return oco_fail(err, failure->code, "%s\nThe last good state is not saved: %s", failure->message, trouble.message);
+  return oco_fail(err, failure->code, "%s\nThe last good state is in '%s'", failure->message,
+                  oco_saved_path(&run->simulation.plan.config, outputs->checkpoint).text);
+}
+
+oco_status oco_run_continue(oco_run *run, oco_error *err) {
+  oco_fluid *fluid = run->simulation.fluid;
+  const oco_clock clock = *oco_fluid_clock(fluid);
+  const double begun = oco_wall_time();
+  int request = request_of_rank(run, begun);
+  const int64_t most = oco_steps_to_output(&run->simulation.plan.config, clock.step);
+  oco_error failure;
+  oco_status status =
+      oco_fluid_advance(fluid, oco_schedule_next(run->outputs.schedule, clock.t), most, &request, &failure);
+  const double stepped = oco_wall_time();
+  run->last_advance = stepped - begun;
+  run->stepping += run->last_advance;
+
+  if (status == OCO_OK) status = act_after_steps(run, request, &failure);
+  run->writing += oco_wall_time() - stepped;
+  return status == OCO_OK ? OCO_OK : salvage(run, &failure, err);
+}
+
+void oco_run_free(oco_run *run) {
+  oco_outputs_free(&run->outputs);
+  oco_simulation_free(&run->simulation);
+}

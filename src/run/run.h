@@ -1,0 +1,37 @@
+// A run from its keys to `tout`: the time loop. Every call is collective, and fails on all ranks or none.
+#pragma once
+#include "run/outputs.h"
+
+typedef enum {
+  OCO_RUN_GOING,
+  OCO_RUN_FINISHED,         ///< at `tout` or `n_steps_limit`
+  OCO_RUN_ALREADY_FINISHED, ///< by an earlier run, so this one has touched nothing
+  OCO_RUN_OUT_OF_TIME,      ///< stopped with a checkpoint
+  OCO_RUN_SIGNALLED,        ///< likewise
+} oco_run_state;
+
+typedef struct {
+  oco_simulation simulation;
+  oco_outputs outputs;
+  oco_run_state state;
+
+  /// This rank's wall times, in seconds.
+  double launched, last_checkpoint;
+  double setting_up, stepping, writing; ///< how long each has taken so far
+  double last_advance;                  ///< how long the latest call of the fluid took
+} oco_run;
+
+/// Checks the keys and the output folder, and changes nothing. `launched` is the oco_wall_time from which `wall_limit`
+/// counts. Free the run after a failure too.
+oco_status oco_run_plan(MPI_Comm comm, const oco_request *request, double launched, oco_run *run, oco_error *err);
+
+/// Sets and checks the start state.
+oco_status oco_run_set_up(oco_run *run, oco_error *err);
+
+/// Writes the first files.
+oco_status oco_run_begin(oco_run *run, oco_error *err);
+
+/// Takes a few steps and writes what is then due. Call it while the run is going; after that, all its files are whole.
+oco_status oco_run_continue(oco_run *run, oco_error *err);
+
+void oco_run_free(oco_run *run);

@@ -1,0 +1,17 @@
+// The times of a run's outputs. They are a function of the keys alone, so no stop or restart can shift them.
+#pragma once
+#include <stdbool.h>
+
+/// Outputs are due at origin + k * interval, and at `end`, which takes the place of any that is within rounding of it.
+typedef struct {
+  double origin, interval, end;
+} oco_schedule;
+
+/// The first output time after `t`, which must be before the end.
+double oco_schedule_next(oco_schedule schedule, double t);
+
+/// Whether an output is due at exactly `t`.
+bool oco_schedule_has(oco_schedule schedule, double t);
+
+/// How many output times lie after `t`.
+double oco_schedule_left(oco_schedule schedule, double t);

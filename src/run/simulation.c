@@ -1,0 +1,38 @@
+#include "run/simulation.h"
+#include "run/budget.h"
+#include "solver/initial.h"
+
+oco_status oco_device_in_use(oco_backend backend, oco_device_info *out, oco_error *err) {
+  if (backend == OCO_BACKEND_GPU) return oco_gpu_describe(oco_placement_of_rank().device, out, err);
+  *out = oco_cpu_describe();
+  return OCO_OK;
+}
+
+static oco_status require_memory(const oco_plan *plan, oco_backend backend, oco_error *err) {
+  const oco_placement place = oco_placement_of_rank();
+  const int sharers = backend == OCO_BACKEND_GPU ? place.ranks_on_gpu : place.ranks_on_node;
+  oco_device_info device;
+  oco_status status = oco_device_in_use(backend, &device, err);
+  if (status == OCO_OK) status = oco_budget_require(plan, backend, (double)device.free_bytes / sharers, err);
+  return oco_agree(plan->comm, status, err);
+}
+
+oco_status oco_simulation_start(oco_simulation *simulation, oco_error *err) {
+  oco_plan *plan = &simulation->plan;
+  oco_grid_options grid = plan->config.grid;
+  oco_status status = oco_backend_select(plan->comm, grid.backend, &grid.backend, err);
+  if (status == OCO_OK) status = require_memory(plan, grid.backend, err);
+  if (status == OCO_OK) status = oco_grid_create(plan->comm, &grid, &simulation->grid, err);
+  if (status == OCO_OK)
+    status = oco_fluid_create(simulation->grid, &plan->config.fluid, plan->problem, &simulation->fluid, err);
+  if (status != OCO_OK) return status;
+  if (plan->origin.kind == OCO_FROM_SETUP)
+    return oco_fluid_initialise(simulation->fluid, simulation->grid, plan->problem, err);
+  return oco_start_load(&plan->origin.file, simulation->fluid, plan->problem, err);
+}
+
+void oco_simulation_free(oco_simulation *simulation) {
+  oco_fluid_destroy(simulation->fluid);
+  oco_grid_destroy(simulation->grid);
+  oco_plan_free(&simulation->plan);
+}

@@ -1,0 +1,108 @@
+#include "run/simulation.h"
+#include <math.h>
+#include <ocotillo/solver.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct oco_solver {
+  oco_simulation simulation;
+  bool exposed; ///< a view has been handed out since the state was last prepared
+};
+
+/// Cuts `text` into the lines that hold a key. `lines` has room for one in every two bytes.
+static int split_lines(char *text, const char **lines) {
+  int count = 0;
+  char *rest;
+  for (char *line = strtok_r(text, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest))
+    if (!strchr("#;", line[strspn(line, " \t")])) lines[count++] = line;
+  return count;
+}
+
+oco_status oco_solver_create(MPI_Comm comm, const char *path, const char *keys, oco_solver **out, oco_error *err) {
+  *out = NULL;
+  char *text = strdup(keys ? keys : "");
+  const char **lines = text ? calloc(strlen(text) / 2 + 1, sizeof *lines) : NULL;
+  oco_solver *solver = calloc(1, sizeof *solver);
+  oco_status status = lines && solver ? OCO_OK : oco_fail(err, OCO_ERR_MEMORY, "no memory for a solver");
+  status = oco_agree(comm, status, err);
+  if (status == OCO_OK && lines && solver) {
+    const oco_request request = {.path = path, .count = split_lines(text, lines), .overrides = lines};
+    status = oco_plan_make(comm, &request, &solver->simulation.plan, err);
+    if (status == OCO_OK) status = oco_simulation_start(&solver->simulation, err);
+    solver->exposed = true; // the caller may yet write the start state
+  }
+  free(lines);
+  free(text);
+  if (status == OCO_OK)
+    *out = solver;
+  else
+    oco_solver_destroy(solver);
+  return status;
+}
+
+void oco_solver_destroy(oco_solver *solver) {
+  if (!solver) return;
+  oco_simulation_free(&solver->simulation);
+  free(solver);
+}
+
+static oco_status step_until(oco_solver *solver, double time, int64_t steps, oco_error *err) {
+  oco_fluid *fluid = solver->simulation.fluid;
+  MPI_Allreduce(MPI_IN_PLACE, &solver->exposed, 1, MPI_C_BOOL, MPI_LOR, oco_grid_comm(solver->simulation.grid));
+  oco_status status = solver->exposed ? oco_fluid_prepare(fluid, err) : OCO_OK;
+  const int64_t first = oco_solver_step_count(solver);
+  for (int64_t left = steps; status == OCO_OK && left > 0 && oco_solver_time(solver) < time;) {
+    int request = 0;
+    status = oco_fluid_advance(fluid, time, left, &request, err);
+    left = steps - (oco_solver_step_count(solver) - first);
+  }
+  solver->exposed = status != OCO_OK;
+  return status;
+}
+
+oco_status oco_solver_step(oco_solver *solver, int64_t steps, oco_error *err) {
+  if (steps < 0) return oco_fail(err, OCO_ERR_INPUT, "cannot take a negative number of steps");
+  return step_until(solver, INFINITY, steps, err);
+}
+
+oco_status oco_solver_advance(oco_solver *solver, double time, oco_error *err) {
+  if (!isfinite(time) || time < oco_solver_time(solver))
+    return oco_fail(err, OCO_ERR_INPUT, "cannot advance from t = %.17g to %.17g", oco_solver_time(solver), time);
+  return step_until(solver, time, INT64_MAX, err);
+}
+
+double oco_solver_time(const oco_solver *solver) { return oco_fluid_clock(solver->simulation.fluid)->t; }
+
+int64_t oco_solver_step_count(const oco_solver *solver) { return oco_fluid_clock(solver->simulation.fluid)->step; }
+
+const oco_grid *oco_solver_grid(const oco_solver *solver) { return solver->simulation.grid; }
+
+oco_status oco_solver_view(oco_solver *solver, const char *name, oco_view *out, oco_error *err) {
+  const oco_scheme scheme = solver->simulation.plan.config.fluid.scheme;
+  const oco_field *state = oco_fluid_state(solver->simulation.fluid);
+  for (int variable = 0; variable < oco_variable_count(scheme); variable++) {
+    if (strcmp(oco_name_variable(scheme, variable).text, name) != 0) continue;
+    *out = oco_field_view(state, variable);
+    out->box = oco_field_real(state, variable);
+    out->rank = 3;
+    solver->exposed = true;
+    return oco_synchronize(err);
+  }
+  return oco_fail(err, OCO_ERR_INPUT, "this run has no field '%s'", name);
+}
+
+oco_status oco_solver_measure(oco_solver *solver, const char *name, double *out, oco_error *err) {
+  for (int list = 0; list < 2; list++) {
+    const oco_entry *entries;
+    int count;
+    const oco_status status =
+        (list ? oco_fluid_survey : oco_fluid_ledger)(solver->simulation.fluid, &entries, &count, err);
+    if (status != OCO_OK) return status;
+    for (int i = 0; i < count; i++) {
+      if (strcmp(entries[i].name, name) != 0) continue;
+      *out = entries[i].terms[0];
+      return OCO_OK;
+    }
+  }
+  return oco_fail(err, OCO_ERR_INPUT, "the history of this run has no column '%s'", name);
+}
