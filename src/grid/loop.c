@@ -91,7 +91,7 @@ static bool overlap(oco_view a, oco_view b) {
 }
 
 static oco_loop_form form_of(const oco_loop *loop, void *const *passed, oco_box box) {
-  oco_loop_form form = {1, true, true};
+  oco_loop_form form = {.dimensions = 1, .unit = true, .apart = true};
   for (int axis = 1; axis < 3; axis++)
     if (oco_box_extent(box, axis) > 1) form.dimensions = axis + 1;
   for (int n = 0; n < loop->count; n++) {

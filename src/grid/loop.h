@@ -15,6 +15,7 @@ typedef struct {
   int dimensions; ///< the last axis along which the box extends
   bool unit;      ///< all views have a stride of 1 along x
   bool apart;     ///< no view that is written overlaps another
+  bool striding;  ///< the launch may have fewer blocks than the box has tiles. The GPU's backend decides
 } oco_loop_form;
 
 /// Its box is not empty, and its views have been checked. Each array has one entry for each argument.

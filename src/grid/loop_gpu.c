@@ -27,7 +27,7 @@ static bool any_argument(const oco_loop *loop, oco_role first, oco_role last) {
 
 static oco_status compile(const oco_loop_call *call, loop_kernel *made, oco_error *err) {
   const oco_loop *loop = call->loop;
-  char *text = oco_loop_source(loop, call->form, call->operands);
+  char *text = oco_loop_source(loop, made->form, call->operands);
   if (!text) return oco_fail(err, OCO_ERR_MEMORY, "no memory for the text of the loop '%s'", loop->name);
   const oco_status status = oco_module_create(MPI_COMM_SELF, (oco_source){loop->name, text}, &made->module, err);
   free(text);
@@ -38,7 +38,7 @@ static oco_status compile(const oco_loop_call *call, loop_kernel *made, oco_erro
 /// of a reduction leaves a result, so there the blocks stride: as many as run at once, or in a box, whose tiles cannot
 /// be dealt out as evenly, a few times that.
 static oco_status limit_blocks(const oco_loop_call *call, loop_kernel *made, oco_error *err) {
-  made->most_blocks = INT32_MAX;
+  made->most_blocks = INT64_MAX;
   if (!call->reduces) return OCO_OK;
   int resident = 0;
   const oco_status status = oco_kernel_residency(made->kernel, OCO_LOOP_THREADS, 0, &resident, err);
@@ -58,10 +58,10 @@ static oco_status allocate(const oco_loop *loop, loop_kernel *made, oco_error *e
 }
 
 /// Returns NULL on failure.
-static loop_kernel *find_kernel(const oco_loop_call *call, oco_status *status, oco_error *err) {
-  const oco_loop_form form = call->form;
+static loop_kernel *find_kernel(const oco_loop_call *call, oco_loop_form form, oco_status *status, oco_error *err) {
   for (loop_kernel *old = call->loop->kernels; old; old = old->next)
-    if (old->form.dimensions == form.dimensions && old->form.unit == form.unit && old->form.apart == form.apart)
+    if (old->form.dimensions == form.dimensions && old->form.unit == form.unit && old->form.apart == form.apart &&
+        old->form.striding == form.striding)
       return old;
 
   loop_kernel made = {.next = call->loop->kernels, .form = form};
@@ -88,10 +88,18 @@ static unsigned threads_for(int64_t extent, unsigned most) {
   return threads;
 }
 
-static oco_gpu_shape shape_of(oco_box box, int dimensions, int64_t most_blocks) {
-  enum { ROW = 64, MOST_THREADS_Z = 64, MOST_BLOCKS_YZ = 65535 };
-  oco_gpu_shape shape = {.block = {OCO_LOOP_THREADS, 1, 1}};
-  unsigned *block = shape.block;
+/// The threads of a block, and how many such blocks cover the box.
+typedef struct {
+  unsigned block[3];
+  int64_t tiles[3];
+} tiling;
+
+static const int64_t grid_limit[3] = {INT32_MAX, 65535, 65535};
+
+static tiling tiling_of(oco_box box, int dimensions) {
+  enum { ROW = 64, MOST_THREADS_Z = 64 };
+  tiling cover = {.block = {OCO_LOOP_THREADS, 1, 1}};
+  unsigned *block = cover.block;
   if (dimensions > 1) { // several short rows share more of a stencil than one long one
     block[0] = threads_for(oco_box_extent(box, 0), ROW);
     block[1] = OCO_LOOP_THREADS / block[0];
@@ -100,10 +108,19 @@ static oco_gpu_shape shape_of(oco_box box, int dimensions, int64_t most_blocks) 
     block[2] = lesser(block[1] / threads_for(oco_box_extent(box, 1), block[1]), MOST_THREADS_Z);
     block[1] /= block[2];
   }
-  for (int axis = 0; axis < 3; most_blocks /= shape.grid[axis++]) {
+  for (int axis = 0; axis < 3; axis++) {
     const int64_t tile = (int64_t)block[axis] * (axis == dimensions - 1 ? OCO_LOOP_DEPTH : 1);
-    const int64_t tiles = (oco_box_extent(box, axis) + tile - 1) / tile;
-    shape.grid[axis] = lesser(tiles, axis == 0 ? most_blocks : lesser(most_blocks, MOST_BLOCKS_YZ));
+    cover.tiles[axis] = (oco_box_extent(box, axis) + tile - 1) / tile;
+  }
+  return cover;
+}
+
+static oco_gpu_shape shape_of(tiling cover, int64_t most_blocks) {
+  oco_gpu_shape shape = {0};
+  for (int axis = 0; axis < 3; axis++) {
+    shape.block[axis] = cover.block[axis];
+    shape.grid[axis] = lesser(cover.tiles[axis], lesser(most_blocks, grid_limit[axis]));
+    most_blocks /= shape.grid[axis];
   }
   return shape;
 }
@@ -145,11 +162,15 @@ oco_status oco_loop_on_gpu(const oco_loop_call *call, oco_error *err) {
   if (!oco_gpu_in_use())
     return oco_fail(err, OCO_ERR_DEVICE, "%s:%d: the loop '%s' needs a GPU, and none is in use", loop->body.file,
                     loop->body.line, loop->name);
+  const tiling cover = tiling_of(call->box, call->form.dimensions);
+  oco_loop_form form = call->form;
+  form.striding = call->reduces;
+  for (int axis = 0; axis < 3; axis++) form.striding |= cover.tiles[axis] > grid_limit[axis];
   oco_status status = OCO_OK;
-  const loop_kernel *kernel = find_kernel(call, &status, err);
+  const loop_kernel *kernel = find_kernel(call, form, &status, err);
   if (!kernel) return status;
 
-  const oco_gpu_shape shape = shape_of(call->box, call->form.dimensions, kernel->most_blocks);
+  const oco_gpu_shape shape = shape_of(cover, kernel->most_blocks);
   const size_t guard_bytes = loop->count * sizeof *call->guards;
   if (kernel->exact) status = oco_gpu_zero_async(kernel->exact, loop->count * sizeof *kernel->exact, err);
   if (status == OCO_OK && loop->checked) status = oco_copy(kernel->guards, call->guards, guard_bytes, err);

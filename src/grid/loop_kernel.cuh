@@ -2,40 +2,52 @@
 #pragma once
 #include "grid/loop_launch.h"
 
-/// Calls `visit(i, j, k)` for this thread's share of a box that extends along its first `dimensions` axes.
-///
-/// Each turn makes OCO_LOOP_DEPTH calls with no test between them, so that all their loads can be issued before the
-/// first store. In a 2D or 3D box they are neighbours along the last axis, and share the loads of a stencil.
-template <int dimensions, class Visit> __device__ __forceinline__ void oco_sweep(const oco_box &box, Visit visit) {
-  constexpr int64_t step = dimensions == 1 ? OCO_LOOP_THREADS : 1, span = step * OCO_LOOP_DEPTH;
-  const auto along_last_axis = [&](int64_t first, int64_t stride, auto visit_at) {
+/// Calls `visit` at `first`, and if `striding`, every `stride` after it, while that is below `end`. Returns the next
+/// index. Where the launch covers the box, leaving the loop out saves a stencil a third of its registers.
+template <bool striding, class Visit>
+__device__ __forceinline__ int64_t oco_stride(int64_t first, int64_t end, int64_t stride, Visit visit) {
 #pragma unroll 1
-    for (; first + span - step < box.hi[dimensions - 1]; first += stride) {
+  for (; first < end; first += stride) {
+    visit(first);
+    if (!striding) return INT64_MAX;
+  }
+  return first;
+}
+
+/// The same for OCO_LOOP_DEPTH indices at a time, `step` apart. No test comes between them, so all their loads can be
+/// issued before the first store.
+template <bool striding, int step, class Visit>
+__device__ __forceinline__ void oco_stride_deeply(int64_t first, int64_t end, int64_t stride, Visit visit) {
+  first = oco_stride<striding>(first, end - (OCO_LOOP_DEPTH - 1) * step, stride, [&](int64_t index) {
 #pragma unroll
-      for (int n = 0; n < OCO_LOOP_DEPTH; n++) visit_at(first + n * step);
-    }
-#pragma unroll 1
-    for (; first < box.hi[dimensions - 1]; first += step) visit_at(first);
-  };
+    for (int n = 0; n < OCO_LOOP_DEPTH; n++) visit(index + n * step);
+  });
+  oco_stride<true>(first, end, step, visit);
+}
+
+/// Calls `visit(i, j, k)` for this thread's share of a box that extends along its first `dimensions` axes. In 2D and 3D
+/// a thread takes neighbours along the last axis, which share the loads of a stencil.
+template <int dimensions, bool striding, class Visit>
+__device__ __forceinline__ void oco_sweep(const oco_box &box, Visit visit) {
+  constexpr int64_t depth = OCO_LOOP_DEPTH, tile = depth * OCO_LOOP_THREADS;
   const int64_t x = (int64_t)blockIdx.x * blockDim.x + threadIdx.x, threads_x = (int64_t)gridDim.x * blockDim.x;
   const int64_t y = blockIdx.y * blockDim.y + threadIdx.y, threads_y = gridDim.y * blockDim.y;
   const int64_t z = blockIdx.z * blockDim.z + threadIdx.z, threads_z = gridDim.z * blockDim.z;
 
-  if constexpr (dimensions == 1) {
-    along_last_axis(box.lo[0] + blockIdx.x * span + threadIdx.x, gridDim.x * span,
-                    [&](int64_t i) { visit(i, box.lo[1], box.lo[2]); });
-  } else {
-#pragma unroll 1
-    for (int64_t i = box.lo[0] + x; i < box.hi[0]; i += threads_x) {
-      if constexpr (dimensions == 2) {
-        along_last_axis(box.lo[1] + y * span, threads_y * span, [&](int64_t j) { visit(i, j, box.lo[2]); });
-      } else {
-#pragma unroll 1
-        for (int64_t j = box.lo[1] + y; j < box.hi[1]; j += threads_y)
-          along_last_axis(box.lo[2] + z * span, threads_z * span, [&](int64_t k) { visit(i, j, k); });
-      }
-    }
-  }
+  if constexpr (dimensions == 1)
+    oco_stride_deeply<striding, OCO_LOOP_THREADS>(box.lo[0] + blockIdx.x * tile + threadIdx.x, box.hi[0],
+                                                  gridDim.x * tile, [&](int64_t i) { visit(i, box.lo[1], box.lo[2]); });
+  else
+    oco_stride<striding>(box.lo[0] + x, box.hi[0], threads_x, [&](int64_t i) {
+      if constexpr (dimensions == 2)
+        oco_stride_deeply<striding, 1>(box.lo[1] + y * depth, box.hi[1], threads_y * depth,
+                                       [&](int64_t j) { visit(i, j, box.lo[2]); });
+      else
+        oco_stride<striding>(box.lo[1] + y, box.hi[1], threads_y, [&](int64_t j) {
+          oco_stride_deeply<striding, 1>(box.lo[2] + z * depth, box.hi[2], threads_z * depth,
+                                         [&](int64_t k) { visit(i, j, k); });
+        });
+    });
 }
 
 __device__ inline unsigned oco_thread_in_block() {

@@ -27,9 +27,10 @@ static void put_body(FILE *out, const oco_loop *loop) {
 }
 
 /// A view's pointer is a parameter of its own, since only there does the compiler heed __restrict__. With it, loads
-/// move ahead of stores, and those from read-only views go through the non-coherent cache.
+/// move ahead of stores, and those from read-only views go through the non-coherent cache. Asking for
+/// only two resident blocks frees the compiler to spend registers on issuing a stencil's loads all at once.
 static void put_signature(FILE *out, const oco_loop *loop, oco_loop_form form) {
-  (void)fputs("extern \"C\" __global__ void __launch_bounds__(OCO_LOOP_THREADS) "
+  (void)fputs("extern \"C\" __global__ void __launch_bounds__(OCO_LOOP_THREADS, 2) "
               "oco_loop_kernel(const oco_loop_launch oco_launch",
               out);
   for (int n = 0; n < loop->count; n++) {
@@ -66,7 +67,8 @@ static void put_call(FILE *out, const oco_loop *loop, oco_loop_form form) {
 static void put_statements(FILE *out, const oco_loop *loop, oco_loop_form form) {
   (void)fputs("{ ", out);
   put_for_reductions(out, loop, "oco_reducer<oco_role(%2$d), %1$d> oco_part%1$d; ");
-  (void)fprintf(out, "oco_sweep<%d>(oco_launch.box, [&](int64_t i, int64_t j, int64_t k) { ", form.dimensions);
+  (void)fprintf(out, "oco_sweep<%d, %d>(oco_launch.box, [&](int64_t i, int64_t j, int64_t k) { ", form.dimensions,
+                form.striding);
   put_for_reductions(out, loop, "double oco_term%1$d = oco_identity(oco_role(%2$d)); ");
   put_call(out, loop, form);
   put_for_reductions(out, loop, "oco_part%1$d.add(oco_term%1$d); ");

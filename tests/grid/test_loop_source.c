@@ -33,7 +33,7 @@ Test(loop_source, kernels_compile_for_an_old_and_a_new_architecture) {
     const bool new = architecture == 90;
     form = (oco_loop_form){.dimensions = 3, .unit = new, .apart = true};
     REQUIRE_OK(laplacian(none, v, v, (weights){0}, &err));
-    form = (oco_loop_form){.dimensions = new ? 1 : 2, .unit = true, .apart = new};
+    form = (oco_loop_form){.dimensions = new ? 1 : 2, .unit = true, .apart = new, .striding = true};
     REQUIRE_OK(survey(none, v, NULL, NULL, NULL, NULL, &err));
     REQUIRE_OK(new ? classify(none, v, NULL, &err) : coarsen(none, v, v, v, &err));
   }
