@@ -97,5 +97,5 @@ oco_status oco_field_exchange_end(oco_field *field, oco_error *err) {
 
 oco_status oco_field_exchange(oco_field *field, oco_error *err) {
   const oco_status status = oco_field_exchange_begin(field, err);
-  return status == OCO_OK ? oco_field_exchange_end(field, err) : status;
+  return status == OCO_OK ? oco_field_exchange_end(field, err) : status; // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): `end` waits for the requests
 }
