@@ -15,17 +15,6 @@ char *oco_product_path(const char *outdir, bool flat, int64_t number, const char
   return length < 0 ? NULL : path;
 }
 
-oco_variable_name oco_name_variable(oco_scheme scheme, int variable) {
-  static const char *const core[] = {"density", "momentum_x", "momentum_y", "momentum_z",
-                                     "Energy",  "magnetic_x", "magnetic_y", "magnetic_z"};
-  oco_variable_name name;
-  if (variable >= oco_scalar_index(scheme))
-    snprintf(name.text, sizeof name.text, "scalar%d", variable - oco_scalar_index(scheme));
-  else
-    snprintf(name.text, sizeof name.text, "%s", variable < oco_gas_energy_index(scheme) ? core[variable] : "GasEnergy");
-  return name;
-}
-
 static void describe_units(bool mhd, oco_attributes *list) {
   oco_attributes_put_real(list, "length_unit", OCO_LENGTH_UNIT);
   oco_attributes_put_real(list, "mass_unit", OCO_MASS_UNIT);

@@ -80,7 +80,7 @@ oco_status oco_blame_step(const oco_fluid *fluid, const oco_record *record, oco_
 }
 
 oco_status oco_blame_collapse(oco_fluid *fluid, oco_error *err) {
-  fluid->pass.limiting_step = fluid->allowed;
+  fluid->pass.limiting_step = fluid->allowed * (1 + 1e-6);
   const oco_status status = oco_inspect(fluid, OCO_PASS_assess, 0, err);
   if (status) return status;
   return oco_fail(err, OCO_ERR_STATE,

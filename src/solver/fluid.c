@@ -1,7 +1,19 @@
 // Making and unmaking a fluid.
 #include "grid/field.h"
 #include "solver/parts.h"
+#include <stdio.h>
 #include <stdlib.h>
+
+oco_variable_name oco_name_variable(oco_scheme scheme, int variable) {
+  static const char *const core[] = {"density", "momentum_x", "momentum_y", "momentum_z",
+                                     "Energy",  "magnetic_x", "magnetic_y", "magnetic_z"};
+  oco_variable_name name;
+  if (variable >= oco_scalar_index(scheme))
+    snprintf(name.text, sizeof name.text, "scalar%d", variable - oco_scalar_index(scheme));
+  else
+    snprintf(name.text, sizeof name.text, "%s", variable < oco_gas_energy_index(scheme) ? core[variable] : "GasEnergy");
+  return name;
+}
 
 int oco_fluid_ghosts(const oco_fluid_options *options) {
   // A custom face takes each ghost's B from the cell above it, so the last ghost in use must have one.

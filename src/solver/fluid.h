@@ -74,6 +74,9 @@ oco_status oco_fluid_prepare(oco_fluid *fluid, oco_error *err);
 /// the step's reduction, and returns as the largest that any rank gave. On failure the state is the last good one.
 oco_status oco_fluid_advance(oco_fluid *fluid, double until, int64_t most, int *request, oco_error *err);
 
+/// Fills the state's ghosts, for whoever would read them between steps. It changes no later result.
+oco_status oco_fluid_fill_ghosts(oco_fluid *fluid, oco_error *err);
+
 /// The totals since time 0: repairs, floors, cooling, what crossed each boundary, and the problem's tallies. The
 /// entries last until the next call. The first six are always the counts "repairs", "floors" and "ceilings", then
 /// "floor_mass", "floor_energy" (added) and "ceiling_energy" (removed). With cooling, "cooled_energy" follows, and for

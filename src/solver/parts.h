@@ -102,6 +102,9 @@ void oco_fetch_records(oco_fluid *fluid, int first, int count, bool with_sums);
 /// else the trouble that any has had. Collective.
 oco_status oco_agree_on_record(oco_fluid *fluid, int slot, int *request, oco_error *err);
 
+/// Clears slot 0 and takes it for work on the present state, between steps.
+void oco_take_idle_slot(oco_fluid *fluid, bool with_sums);
+
 /// Runs a pass over the present state, between steps. Leaves the maxima and the first `sums` sums over all ranks in
 /// slot 0. Collective.
 oco_status oco_inspect(oco_fluid *fluid, oco_pass_kind kind, int sums, oco_error *err);

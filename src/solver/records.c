@@ -63,10 +63,14 @@ oco_status oco_agree_on_record(oco_fluid *fluid, int slot, int *request, oco_err
   return status;
 }
 
-oco_status oco_inspect(oco_fluid *fluid, oco_pass_kind kind, int sums, oco_error *err) {
-  fluid->records[0] = (oco_record){.tick = {.t = fluid->clock.t, .dt = fluid->clock.dt}, .end = fluid->clock.t};
-  oco_clear_records(fluid, 0, 1, sums > 0);
+void oco_take_idle_slot(oco_fluid *fluid, bool with_sums) {
+  fluid->records[0] = (oco_record){.tick = {.t = fluid->clock.t, .dt = fluid->clock.dt}};
+  oco_clear_records(fluid, 0, 1, with_sums);
   oco_take_slot(fluid, 0, fluid->state, fluid->next);
+}
+
+oco_status oco_inspect(oco_fluid *fluid, oco_pass_kind kind, int sums, oco_error *err) {
+  oco_take_idle_slot(fluid, sums > 0);
   oco_run_on_cells(fluid, kind, fluid->pass);
   oco_fetch_records(fluid, 0, 1, sums > 0);
   if (sums > 0) oco_exact_reduce(fluid->comm, fluid->sums, sums);

@@ -64,3 +64,11 @@ void oco_sweep(oco_fluid *fluid, oco_field *from) {
   sweep_rim(fluid, oco_sweeps_predict, oco_box_grow(real, dimensions, reach), oco_box_grow(first, dimensions, reach));
   sweep_rim(fluid, oco_sweeps_correct, real, first);
 }
+
+oco_status oco_fluid_fill_ghosts(oco_fluid *fluid, oco_error *err) {
+  oco_take_idle_slot(fluid, false);
+  oco_field_exchange(fluid->state, oco_trouble(fluid));
+  oco_fill_boundaries(fluid, fluid->state, oco_field_view(fluid->state, OCO_DENSITY).box);
+  oco_fetch_records(fluid, 0, 1, false);
+  return oco_agree_on_record(fluid, 0, NULL, err);
+}
