@@ -27,3 +27,11 @@ int cli_misuse(const cli_command *command, const char *format, ...) {
   fprintf(stderr, "\nusage: ocotillo %s %s\n", command->name, command->arguments);
   return CLI_USAGE;
 }
+
+int cli_next_option(const cli_command *command, int argc, char **argv, const char *letters,
+                    const struct option *options) {
+  const int option = getopt_long(argc, argv, letters, options, NULL);
+  if (option != '?' && option != ':') return option;
+  cli_misuse(command, option == '?' ? "unknown option '%s'" : "%s needs a value", argv[optind - 1]);
+  return '?';
+}

@@ -1,5 +1,6 @@
 // The program's subcommands. Each is one file that defines a cli_command, and one line in the table of main.c.
 #pragma once
+#include <getopt.h>
 #include <ocotillo/status.h>
 
 enum {
@@ -32,3 +33,8 @@ int cli_report(const oco_error *err);
 
 /// Prints what is wrong with the command line, and the command's usage line. Returns CLI_USAGE.
 int cli_misuse(const cli_command *command, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/// As getopt_long, but an unknown option or a missing value is printed as a misuse, and gives '?'. `letters` must start
+/// with a colon.
+int cli_next_option(const cli_command *command, int argc, char **argv, const char *letters,
+                    const struct option *options);

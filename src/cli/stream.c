@@ -53,7 +53,8 @@ static int parse(int argc, char **argv, request *ask) {
                                         {"list", no_argument, NULL, 'l'},
                                         {0}};
   int status = 0;
-  for (int flag; status == 0 && (flag = getopt_long(argc, argv, ":s:n:", flags, NULL)) != -1;) switch (flag) {
+  for (int flag; status == 0 && (flag = cli_next_option(&cli_stream, argc, argv, ":s:n:", flags)) != -1;)
+    switch (flag) {
     case 's': status = parse_count("--arraysize", 1, INT64_C(1) << 48, &ask->count); break;
     case 'n': status = parse_count("--numtimes", 2, INT32_MAX, &ask->rounds); break;
     case 'd': status = parse_count("--device", 0, INT32_MAX, &ask->device); break;
@@ -62,8 +63,7 @@ static int parse(int argc, char **argv, request *ask) {
     case 'm': ask->managed = true; break;
     case 'c': ask->csv = true; break;
     case 'l': ask->list = true; break;
-    case ':': return cli_misuse(&cli_stream, "%s needs a value", argv[optind - 1]);
-    default: return cli_misuse(&cli_stream, "unknown option '%s'", argv[optind - 1]);
+    default: return CLI_USAGE;
     }
   if (status == 0 && optind < argc) return cli_misuse(&cli_stream, "unexpected argument '%s'", argv[optind]);
   if (status == 0 && ask->backend == OCO_BACKEND_CPU && ask->device > 0)

@@ -14,8 +14,6 @@ void oco_format_describe(oco_attributes *list, const oco_geometry *geometry, oco
   put_triple(list, "periodicity", geometry->periodic[0], geometry->periodic[1], geometry->periodic[2]);
   if (!oco_attributes_have(list, "t")) oco_attributes_put_real(list, "t", 0); // yt opens no file without it
 
-  const char *const placing[] = {"dims_local", "offset", "nprocs", "parts"};
-  for (int i = 0; i < 4; i++) oco_attributes_remove(list, placing[i]);
   if (role == OCO_FILE_WHOLE) return;
   // yt takes a file with `nprocs` for one part of many, so the marker calls it something else.
   put_triple(list, role == OCO_FILE_PART ? "nprocs" : "parts", geometry->ranks[0], geometry->ranks[1],
@@ -24,6 +22,11 @@ void oco_format_describe(oco_attributes *list, const oco_geometry *geometry, oco
   const oco_box local = oco_box_at_origin(geometry->part);
   oco_attributes_put_integers(list, "dims_local", 3, local.hi);
   oco_attributes_put_integers(list, "offset", 3, geometry->part.lo);
+}
+
+void oco_format_unplace(oco_attributes *list) {
+  const char *const placing[] = {"dims_local", "offset", "nprocs", "parts"};
+  for (int i = 0; i < 4; i++) oco_attributes_remove(list, placing[i]);
 }
 
 oco_box oco_format_held(const oco_geometry *part, const int64_t shape[3]) {

@@ -11,8 +11,11 @@ typedef enum {
   OCO_FILE_WHOLE,  ///< holds its own data
 } oco_file_role;
 
-/// Adds the attributes that describe the grid, and those of the role, in place of any of another role.
+/// Adds the attributes that describe the grid, and those of the role.
 void oco_format_describe(oco_attributes *list, const oco_geometry *geometry, oco_file_role role);
+
+/// Removes the attributes of the first two roles.
+void oco_format_unplace(oco_attributes *list);
 
 /// The indices in a whole array of `shape` that the part with these cells supplies. Where the array has one more
 /// plane than there are cells, two neighbours hold the plane between them, and it is taken from the lower.

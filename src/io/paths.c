@@ -30,22 +30,22 @@ oco_status oco_path_prepare(const char *path, oco_error *err) {
   return oco_fail(err, OCO_ERR_IO, "cannot create the folder '%s': %s", folder.text, strerror(errno));
 }
 
-static oco_status fail_to_write(const char *path, oco_error *err) {
+oco_status oco_path_fail_to_write(const char *path, oco_error *err) {
   return oco_fail(err, OCO_ERR_IO, "cannot write '%s': %s", path, strerror(errno));
 }
 
 oco_status oco_draft_flush(const char *path, oco_error *err) {
   const oco_path draft = oco_path_of_draft(path);
   const int file = open(draft.text, O_WRONLY | O_CLOEXEC);
-  if (file < 0) return fail_to_write(path, err);
-  const oco_status status = fdatasync(file) == 0 || errno == EINVAL ? OCO_OK : fail_to_write(path, err);
+  if (file < 0) return oco_path_fail_to_write(path, err);
+  const oco_status status = fdatasync(file) == 0 || errno == EINVAL ? OCO_OK : oco_path_fail_to_write(path, err);
   close(file);
   return status;
 }
 
 oco_status oco_draft_settle(const char *path, oco_status status, oco_error *err) {
   const oco_path draft = oco_path_of_draft(path);
-  if (status == OCO_OK && rename(draft.text, path) != 0) status = fail_to_write(path, err);
+  if (status == OCO_OK && rename(draft.text, path) != 0) status = oco_path_fail_to_write(path, err);
   if (status != OCO_OK) unlink(draft.text);
   return status;
 }

@@ -20,6 +20,9 @@ oco_path oco_path_of_draft(const char *path);
 /// Makes the folders that lead to a file.
 oco_status oco_path_prepare(const char *path, oco_error *err);
 
+/// An error that gives errno as the reason.
+oco_status oco_path_fail_to_write(const char *path, oco_error *err);
+
 /// Waits until the draft is on the disk, where a network file system may first find that it is full.
 oco_status oco_draft_flush(const char *path, oco_error *err);
 
