@@ -95,7 +95,7 @@ oco_schedule oco_origin_schedule(const oco_origin *origin, const oco_config *con
   double saved[2];
   if (origin->file.file &&
       oco_snapshot_numbers(origin->file.file, schedule_attribute, OCO_DOUBLE, 2, saved, NULL) == OCO_OK &&
-      saved[1] == config->outstep && saved[0] >= 0 && saved[0] <= schedule.origin)
+      saved[1] == config->outstep && saved[0] <= schedule.origin && (schedule.origin - saved[0]) / saved[1] < 1e12)
     schedule.origin = saved[0];
-  return schedule;
+  return oco_schedule_after(schedule, origin->file.clock.t);
 }

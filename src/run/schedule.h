@@ -15,3 +15,6 @@ bool oco_schedule_has(oco_schedule schedule, double t);
 
 /// How many output times lie after `t`.
 double oco_schedule_left(oco_schedule schedule, double t);
+
+/// The schedule for going on from an earlier run's end, `t`, which may have taken the place of the next output.
+oco_schedule oco_schedule_after(oco_schedule schedule, double t);
