@@ -1,6 +1,7 @@
 // The parts of a loop's GPU kernel that do not depend on its body.
 #pragma once
 #include "grid/loop_launch.h"
+#include <stdint.h>
 
 /// Calls `visit` at `first`, and if `striding`, every `stride` after it, while that is below `end`. Returns the next
 /// index. Where the launch covers the box, leaving the loop out saves a stencil a third of its registers.
