@@ -32,6 +32,9 @@ bool oco_gpu_in_use(void);
 oco_status oco_module_create(MPI_Comm comm, oco_source source, oco_module **out, oco_error *err);
 void oco_module_destroy(oco_module *module);
 
+/// Loads what oco_compile_gpu made, on this rank alone.
+oco_status oco_module_load(const void *image, oco_module **out, oco_error *err);
+
 /// Finds an extern "C" kernel, and allows it `shared` bytes of dynamic shared memory.
 oco_status oco_module_kernel(oco_module *module, const char *name, unsigned shared, oco_kernel *out, oco_error *err);
 

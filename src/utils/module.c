@@ -3,6 +3,11 @@
 #include "utils/driver.h"
 #include <stdlib.h>
 
+oco_status oco_module_load(const void *image, oco_module **out, oco_error *err) {
+  *out = NULL;
+  return OCO_GPU_CALL("load kernels, as happens if its driver is older than NVRTC", err, cuModuleLoadData(out, image));
+}
+
 oco_status oco_module_create(MPI_Comm comm, oco_source source, oco_module **out, oco_error *err) {
   *out = NULL;
   const int architecture = oco_gpu_traits_of_device().architecture;
@@ -16,9 +21,7 @@ oco_status oco_module_create(MPI_Comm comm, oco_source source, oco_module **out,
   if (status == OCO_OK && rank == 0) status = oco_compile_gpu(source, architecture, &image.data, &image.bytes, err);
   status = oco_blob_share(alike, status, &image, err);
   MPI_Comm_free(&alike);
-  if (status == OCO_OK)
-    status = OCO_GPU_CALL("load kernels, as happens if its driver is older than NVRTC", err,
-                          cuModuleLoadData(out, image.data));
+  if (status == OCO_OK) status = oco_module_load(image.data, out, err);
   free(image.data);
 
   status = oco_agree(comm, status, err);
