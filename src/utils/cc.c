@@ -3,7 +3,6 @@
 #include "utils/files.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
 #include <spawn.h>
@@ -100,12 +99,6 @@ static oco_status build(const char *folder, const char *name, oco_blob *out, oco
   return OCO_ERR_COMPILE;
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
-  (void)about, (void)kind, (void)walk;
-  remove(path);
-  return 0;
-}
-
 static oco_status compile(oco_source source, const void *settings, oco_blob *out, oco_error *err) {
   (void)settings;
   const char *base = getenv("TMPDIR");
@@ -117,7 +110,7 @@ static oco_status compile(oco_source source, const void *settings, oco_blob *out
                     strerror(errno));
   oco_status status = lay_out(folder, source, err);
   if (status == OCO_OK) status = build(folder, source.name, out, err);
-  nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+  oco_remove_tree(folder);
   return status;
 }
 

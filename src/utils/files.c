@@ -1,5 +1,7 @@
 #include "utils/files.h"
 #include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -26,6 +28,14 @@ bool oco_make_folders(const char *path, mode_t mode) {
   free(part);
   return made && make_folder(path, mode);
 }
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
+  (void)about, (void)kind, (void)walk;
+  remove(path);
+  return 0;
+}
+
+void oco_remove_tree(const char *path) { nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS); }
 
 char *oco_read_all(int file, size_t *bytes) {
   struct stat about;

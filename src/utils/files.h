@@ -6,6 +6,9 @@
 /// Makes a folder and its missing parents. One that exists is no failure.
 bool oco_make_folders(const char *path, mode_t mode);
 
+/// Removes what it can of a folder and all in it. It follows no link.
+void oco_remove_tree(const char *path);
+
 /// Reads all of an open regular file, and adds a zero byte that `*bytes` does not count. The caller frees it.
 char *oco_read_all(int file, size_t *bytes);
 
