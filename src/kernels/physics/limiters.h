@@ -14,10 +14,7 @@ typedef struct {
 } Rises;
 
 /// Half of van Leer's slope, from the left and right differences.
-FN real half_harmonic(real l, real r) {
-  const real product = l * r;
-  return pick(product > 0, product * inv(l + r), splat(0));
-}
+FN real half_harmonic(real l, real r) { return positive_quotient(l * r, l + r); }
 
 /// Half the slope of a wave, no steeper than its central difference, twice a one-sided one, or twice `harmonic`.
 FN real half_limited(real l, real r, real harmonic) {

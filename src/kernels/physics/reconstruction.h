@@ -46,7 +46,7 @@ FN Edges characteristic_parabolas(Gas gas, Line line) {
   return rises;
 }
 
-FN mask is_positive(State w) { return (w.v[RHO] > 0) & (w.v[P] > 0); }
+FN mask is_positive(State w) { return exceeds(w.v[RHO], 0) & exceeds(w.v[P], 0); }
 
 /// Where an edge or the cell has no positive density or pressure, the edge takes the cell's state: a floor would
 /// fail the cells on both sides of it.
@@ -59,7 +59,7 @@ FN Edges reconstruct(oco_reconstruction kind, Gas gas, Line line) {
                                          : profiles(kind, line);
   e.lower = minus(w, rises.lower);
   e.upper = plus(w, rises.upper);
-  const mask warm = w.v[P] > splat(TINY), lower = warm & is_positive(e.lower), upper = warm & is_positive(e.upper);
+  const mask warm = exceeds(w.v[P], TINY), lower = warm & is_positive(e.lower), upper = warm & is_positive(e.upper);
   if (anywhere(is_not(lower & upper))) {
     e.lower = pick_state(lower, e.lower, w);
     e.upper = pick_state(upper, e.upper, w);

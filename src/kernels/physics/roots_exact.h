@@ -28,3 +28,6 @@ FN real invroot(real x) {
   return mad(r / 2, mad(-x * r, r, splat(1)), r);
 }
 #endif
+
+FN mask exceeds(real x, scalar bound) { return x > bound; }
+FN real positive_quotient(real a, real b) { return pick(a > 0, a * inv(b), splat(0)); }

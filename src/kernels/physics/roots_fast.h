@@ -16,14 +16,24 @@ FN real root(real x) {
   asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
   return x;
 }
+
+FN mask exceeds(real x, scalar bound) { return x > bound; }
+FN real positive_quotient(real a, real b) { return pick(a > 0, a * inv(b), 0); }
 #else
-// A double's seed has 20 bits, and takes one correction of third order.
-FN real inv(real x) {
+// Comparing the upper words alone keeps off the double-precision unit, which sets the speed.
+FN mask exceeds(real x, scalar bound) { return __double2hiint(x) > __double2hiint(bound); }
+
+// A double's seed fills only its upper word, and takes one correction of third order.
+FN real corrected_inverse(real x, mask wanted) {
   real r;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(r) : "d"(x));
+  r = __hiloint2double(wanted ? __double2hiint(r) : 0, 0);
   const real e = mad(-x, r, 1);
   return mad(r, mad(e, e, e), r);
 }
+
+FN real inv(real x) { return corrected_inverse(x, true); }
+FN real positive_quotient(real a, real b) { return a * corrected_inverse(b, exceeds(a, 0)); }
 
 FN real corrected_root(real x, bool inverse) {
   real r;

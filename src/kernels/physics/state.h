@@ -84,7 +84,7 @@ FN real dot(real a, real b, real c, real d) { return mad(a, b, c * d); }
 /// The scalar product of the vectors that start at `a` and `b`.
 FN real dot3(const real *a, const real *b) { return mad(a[Z], b[Z], a[X] * b[X] + a[Y] * b[Y]); }
 
-FN real floored(real p) { return greater(splat(TINY), p); }
+FN real floored(real p) { return pick(exceeds(p, TINY), p, splat(TINY)); }
 
 /// Twice the kinetic and magnetic energy, from a momentum and the primitives.
 FN real twice_ordered_energy(const real *momentum, State w) {

@@ -28,7 +28,7 @@ FN Basis basis(Gas gas, State w) {
   e.inv_c2 = w.v[RHO] * e.inv_g * e.inv_g;
 
   const real across = dot(w.v[BT1], w.v[BT1], w.v[BT2], w.v[BT2]);
-  const mask oblique = across > splat(TINY_SQUARE);
+  const mask oblique = exceeds(across, TINY_SQUARE);
   const real inv_bt = pick(oblique, invroot(across), splat(0));
   e.beta1 = pick(oblique, w.v[BT1] * inv_bt, splat(1));
   e.beta2 = w.v[BT2] * inv_bt;
@@ -37,8 +37,9 @@ FN Basis basis(Gas gas, State w) {
   const real gap = stiffness - mad(w.v[BN], w.v[BN], across), cross = 2 * e.g * (across * inv_bt);
   const real split = root(mad(gap, gap, mad(cross, cross, splat(TINY_SQUARE))));
   const real big = split + magnitude(gap), norm = invroot(dot(big, big, cross, cross));
-  e.alpha_fast = pick(gap >= 0, big, cross) * norm;
-  e.alpha_slow = pick(gap >= 0, cross, big) * norm;
+  const mask mostly_gas = same_sign(gap, splat(1));
+  e.alpha_fast = pick(mostly_gas, big, cross) * norm;
+  e.alpha_slow = pick(mostly_gas, cross, big) * norm;
   const real fast_stiffness = mad(splat(0.5), split - gap, stiffness), inv_cf = e.root_rho * invroot(fast_stiffness);
   e.fast = e.alpha_fast * (fast_stiffness * inv_cf);
   e.slow = e.alpha_slow * (e.g * w.v[BN] * inv_cf);
