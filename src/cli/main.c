@@ -9,7 +9,7 @@
 
 static const cli_command *const commands[] = {
     &cli_run, // also what a file name alone asks for
-    &cli_check, &cli_keys, &cli_stream, NULL,
+    &cli_check, &cli_keys, &cli_info, &cli_diff, &cli_concat, &cli_devices, &cli_stream, NULL,
 };
 
 static const cli_command *find_command(const char *name) {
