@@ -17,12 +17,14 @@ typedef struct {
   unsigned block[3];   ///< in threads
 } oco_test_shape;
 
+enum { OCO_TEST_MAX_SHAPES = 16, OCO_TEST_MAX_USES = 8 };
+
 /// Zero is each member's default.
 typedef struct {
-  oco_test_shape shapes[16];  ///< the body runs for each one that is not all zeros; by default, on one thread
-  const oco_passage *uses[8]; ///< OCO_TEST_USES(name) for each OCO_SHARED that the body needs, in their order
-  const char *prelude;        ///< lines that the GPU's compiler reads first, such as #define OCO_CHECKED
-  int min_architecture, max_architecture; ///< 90 for sm_90. Other GPUs skip the test
+  oco_test_shape shapes[OCO_TEST_MAX_SHAPES]; ///< each is run; with none, one thread is
+  const oco_passage *uses[OCO_TEST_MAX_USES]; ///< OCO_TEST_USES(name) for each OCO_SHARED needed, in order
+  const char *prelude;                        ///< lines that the GPU's compiler reads first: #define OCO_CHECKED
+  int min_architecture, max_architecture;     ///< 90 for sm_90. Other GPUs skip the test
 } oco_test_options;
 
 #define OCO_TEST_USES(name) (&oco_shared_##name)

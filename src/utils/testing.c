@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 enum { FIRST_WITH_CLUSTERS = 90 };
-#define LENGTH(array) (sizeof(array) / sizeof *(array))
 
 static oco_index extent_of(const unsigned given[3]) {
   return (oco_index){given[0] ? given[0] : 1, given[1] ? given[1] : 1, given[2] ? given[2] : 1};
@@ -73,7 +72,7 @@ static oco_status run_shape(const oco_test *test, oco_kernel kernel, size_t numb
 
 static oco_test_verdict run_shapes(const oco_test *test, oco_kernel kernel, oco_error *why) {
   oco_test_verdict verdict = OCO_TEST_PASSED;
-  for (size_t number = 0; number < LENGTH(test->options->shapes); number++) {
+  for (size_t number = 0; number < OCO_TEST_MAX_SHAPES; number++) {
     const oco_test_shape *shape = &test->options->shapes[number];
     if (number > 0 && !any(shape->grid) && !any(shape->cluster) && !any(shape->block)) continue;
     if (kernel && any(shape->cluster) && oco_gpu_traits_of_device().architecture < FIRST_WITH_CLUSTERS) {
@@ -98,7 +97,7 @@ static oco_status compile(const oco_test *test, int architecture, void **image, 
   FILE *out = open_memstream(&text, &bytes);
   if (!out) return oco_fail(err, OCO_ERR_MEMORY, "no memory for the text of a test");
   fprintf(out, "%s\n#include \"utils/testing.cuh\"\n", options->prelude ? options->prelude : "");
-  for (size_t i = 0; i < LENGTH(options->uses) && options->uses[i]; i++) put_passage(out, "", options->uses[i], "");
+  for (size_t i = 0; i < OCO_TEST_MAX_USES && options->uses[i]; i++) put_passage(out, "", options->uses[i], "");
   put_passage(out, "static __device__ void oco_test_body(const oco_test_thread here) {", &test->body, "}");
   fclose(out);
   const oco_status status = oco_compile_gpu((oco_source){"test", text}, architecture, image, &bytes, err);
