@@ -32,7 +32,7 @@ program advection
   call get_command_argument(1, backend)
   if (backend == "cpu") options%backend = OCO_BACKEND_CPU
   if (backend == "gpu") options%backend = OCO_BACKEND_GPU
-  call oco_start()
+  call oco_initialize()
   call check(oco_grid_create(options, grid, err))
   call check(oco_field_create(grid, field, err, variables=2, ghosts=1, managed=.true.))
   call check(oco_field_pointer(field, u, err))
@@ -51,7 +51,7 @@ program advection
   if (oco_rank() == 0) print "(a, g0, a, g0)", "total = ", total, ", peak = ", peak
   call oco_field_destroy(field)
   call oco_grid_destroy(grid)
-  call oco_finish()
+  call oco_finalize()
   ! At this Courant number each step damps the wave by cos(pi / n).
   if (abs(total - n*8*4) > 1d-10 .or. abs(peak - 1 - cos(pi/n)**(2*n)) > 1d-12) error stop "wrong answer"
 

@@ -21,7 +21,7 @@ int main(int argc, char **argv) {
            "zu_bcnd=periodic\n gamma=1.4\n init=Constant\n rho=1\n vx=0\n vy=0\n vz=0\n P=0.4\n backend=%.8s\n",
            argc > 1 ? argv[1] : "auto");
   oco_solver *solver;
-  oco_start();
+  oco_initialize();
   check(oco_solver_create(MPI_COMM_WORLD, NULL, keys, &solver, &err));
 
   double expected = 1, total = 0; // the gas starts with P / (gamma - 1)
@@ -37,6 +37,6 @@ int main(int argc, char **argv) {
              total);
   }
   oco_solver_destroy(solver);
-  oco_finish();
+  oco_finalize();
   return fabs(total - expected) < 1e-12 ? 0 : 1;
 }

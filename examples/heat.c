@@ -33,7 +33,7 @@ int main(int argc, char **argv) {
     check(oco_fail(&err, OCO_ERR_INPUT, "give at least 4 cells, at least 2 steps, and cpu or gpu"));
   oco_grid *grid;
   oco_field *u[2];
-  oco_start();
+  oco_initialize();
   check(oco_grid_create(MPI_COMM_WORLD, &options, &grid, &err));
   for (int f = 0; f < 2; f++) check(oco_field_create(grid, &(oco_field_options){.ghosts = 1}, &u[f], &err));
   check(start(oco_cells(grid), oco_field_view(u[0], 0), &err));
@@ -58,6 +58,6 @@ int main(int argc, char **argv) {
   if (argc > 4) check(oco_snapshot_write(grid, argv[4], &contents, &err));
   for (int f = 0; f < 2; f++) oco_field_destroy(u[f]);
   oco_grid_destroy(grid);
-  oco_finish();
+  oco_finalize();
   return error < 2 * h * h ? 0 : 1;
 }

@@ -27,7 +27,7 @@ int main() {
   field_options.value = 1;
   oco_grid *grid;
   oco_field *field;
-  oco_start();
+  oco_initialize();
   check(oco_grid_create(MPI_COMM_WORLD, &grid_options, &grid, &err));
   check(oco_field_create(grid, &field_options, &field, &err));
   const oco_fill walls[] = {{OCO_FILL_VALUE, 5}, {OCO_FILL_NONE, 0}};
@@ -55,6 +55,6 @@ int main() {
   printf("%u blocks of %u threads, %d wrong\n", size.blocks, size.threads, wrong);
   oco_field_destroy(field);
   oco_grid_destroy(grid);
-  oco_finish();
+  oco_finalize();
   return wrong != 0;
 }

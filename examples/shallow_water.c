@@ -75,7 +75,7 @@ static settings read_settings(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  oco_start();
+  oco_initialize();
   const settings s = read_settings(argc, argv);
   const oco_grid_options options = {
       .cells = {2 * s.cells, s.cells}, .length = {2, 1}, .ghosts = 1, .backend = s.backend};
@@ -102,6 +102,6 @@ int main(int argc, char **argv) {
   oco_field_destroy(flow);
   oco_field_destroy(height);
   oco_grid_destroy(grid);
-  oco_finish();
+  oco_finalize();
   return fabs(volume) < 1e-14 && error < 3 * s.periods * dx * dx ? 0 : 1;
 }

@@ -39,10 +39,10 @@ module ocotillo
   end interface
 
   interface
-    subroutine oco_start() bind(c)
+    subroutine oco_initialize() bind(c)
     end subroutine
 
-    subroutine oco_finish() bind(c)
+    subroutine oco_finalize() bind(c)
     end subroutine
 
     !> `comm` is an integer handle (comm%mpi_val with mpi_f08), by default that of MPI_COMM_WORLD.

@@ -3,9 +3,9 @@
 #include <ocotillo/status.h>
 
 /// Starts MPI, unless it is running. Call it before any thread starts: it may set variables of the environment.
-OCO_API void oco_start(void);
+OCO_API void oco_initialize(void);
 
-/// Ends MPI if oco_start started it. Collective.
-OCO_API void oco_finish(void);
+/// Ends MPI if oco_initialize started it. Collective.
+OCO_API void oco_finalize(void);
 
 OCO_API int oco_rank(MPI_Comm comm);

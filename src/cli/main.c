@@ -37,10 +37,10 @@ static void print_help(const cli_command *command) {
 }
 
 static int run_parallel(const cli_command *command, int argc, char **argv) {
-  oco_start();
+  oco_initialize();
   const int status = command->run(argc, argv);
   fflush(stdout);
-  oco_finish();
+  oco_finalize();
   return status;
 }
 

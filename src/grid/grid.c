@@ -38,7 +38,7 @@ oco_status oco_grid_create(MPI_Comm comm, const oco_grid_options *options, oco_g
   *out = NULL;
   int started, ranks;
   MPI_Initialized(&started);
-  if (!started) return oco_fail(err, OCO_ERR_INPUT, "a grid needs MPI: call oco_start or MPI_Init first");
+  if (!started) return oco_fail(err, OCO_ERR_INPUT, "a grid needs MPI: call oco_initialize or MPI_Init first");
   MPI_Comm_size(comm, &ranks);
 
   oco_grid parts = {.message_self = options->message_self};

@@ -10,7 +10,7 @@ static void simplify_lone_mpi(void) {
   setenv("OMPI_MCA_pml", "ob1", 0);
 }
 
-void oco_start(void) {
+void oco_initialize(void) {
   int started, provided;
   MPI_Initialized(&started);
   if (started) return;
@@ -19,7 +19,7 @@ void oco_start(void) {
   started_here = true;
 }
 
-void oco_finish(void) {
+void oco_finalize(void) {
   if (started_here) MPI_Finalize();
   started_here = false;
 }

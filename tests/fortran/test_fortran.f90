@@ -34,7 +34,7 @@ program test_fortran
   call get_command_argument(1, backend)
   call get_command_argument(2, path)
   on_gpu = backend == "gpu"
-  call oco_start()
+  call oco_initialize()
   options = oco_grid_options(cells=[9, 5, 4], periodic=[.true., .false., .false.], ghosts=2, &
                              backend=merge(OCO_BACKEND_AUTO, OCO_BACKEND_CPU, on_gpu))
   call ok(oco_grid_create(options, grid, err))
@@ -50,7 +50,7 @@ program test_fortran
     print *, "passed"
   end if
   call oco_grid_destroy(grid)
-  call oco_finish()
+  call oco_finalize()
 
 contains
 

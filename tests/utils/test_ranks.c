@@ -8,15 +8,15 @@ static bool has_ended(void) {
 }
 
 Test(ranks, the_library_ends_the_mpi_that_it_started) {
-  oco_start();
-  oco_start();
+  oco_initialize();
+  oco_initialize();
   cr_expect_eq(oco_rank(MPI_COMM_WORLD), 0);
-  oco_finish();
+  oco_finalize();
   cr_expect(has_ended());
 }
 
 Test(ranks, the_library_leaves_the_callers_mpi_running, .init = start_mpi, .fini = end_mpi) {
-  oco_start();
-  oco_finish();
+  oco_initialize();
+  oco_finalize();
   cr_expect_not(has_ended());
 }
