@@ -1,0 +1,107 @@
+"""What a run writes, when, and what it shows."""
+
+import os
+import pty
+import re
+
+import pytest
+from runs import BLAST, SOD, clock, contents, history, numbers
+
+
+@pytest.mark.parametrize("tout", [1.0, 0.95])
+def test_the_last_of_eleven_snapshots_is_exactly_at_tout(ocotillo, tmp_path, tout):
+    ocotillo(ocotillo.write_input(**SOD), nx=20, tout=tout, outstep=0.1)
+    assert numbers(tmp_path / "out") == list(range(11))
+    times, steps, _ = zip(*(clock(tmp_path / "out", n) for n in range(11)), strict=True)
+    assert times == (*(n / 10 for n in range(10)), tout)
+    assert min(steps[1:]) > 1e-6
+    assert tuple(row["time"] for row in history(tmp_path / "out")) == times
+
+
+def test_each_product_keeps_its_own_pace_and_the_end_is_always_saved(ocotillo, tmp_path, backend):
+    products = {"n_hydro": 2, "slices": 1, "projections": 1, "n_projection": 3, "n_history": 4}
+    ocotillo(ocotillo.write_input(**BLAST), backend=backend, **products)
+    out = tmp_path / "out"
+    assert numbers(out) == [0, 2, 3]
+    assert sorted(path.name for path in out.glob("*/*_proj.h5")) == ["0_proj.h5", "3_proj.h5"]
+    assert len(list(out.glob("*/*_slice.h5"))) == 4
+    last = clock(out, 3)[2]
+    assert [row["step"] for row in history(out)] == [*range(0, last, 4), last]
+
+
+def test_output_always_in_a_flat_folder(ocotillo, tmp_path):
+    file = ocotillo.write_input(**SOD | {"outdir": "out/a_"}, legacy_flat_outdir=1, output_always=1)
+    ocotillo(file, n_steps_limit=2)
+    ocotillo(file, n_steps_limit=3, resume=1)
+    expected = {"a_history.csv"} | {f"a_{n}.h5{rank}" for n in range(4) for rank in ("", ".0")}
+    assert {path.name for path in (tmp_path / "out").iterdir()} == expected
+    assert "overwrite=1" in ocotillo.fails(file)
+
+
+def test_another_runs_output_is_replaced_only_on_request(ocotillo, tmp_path):
+    file, out = ocotillo.write_input(**SOD), tmp_path / "out"
+    ocotillo(file, outstep=0.05)
+    (out / "4/notes.txt").write_text("mine")
+    before = contents(out)
+    message = ocotillo.fails(file)
+    assert "overwrite=1" in message
+    assert "resume=1" in message
+    ocotillo.fails(file, overwrite=1, precision="single", rho_l=1e-30, rho_r=1e-30)  # found out only at the set-up
+    assert contents(out) == before
+    ocotillo(file, overwrite=1)
+    assert numbers(out) == [0, 1, 2]
+    assert (out / "4/notes.txt").exists()
+
+
+def test_a_log_has_the_banner_and_ends_with_the_rate(ocotillo, backend):
+    log = ocotillo(ocotillo.write_input(**BLAST), ranks=2, backend=backend, n_hydro=0, dual_energy=1).stdout
+    for words in ("16 x 12 x 10", "2 ranks", "hllc", "MHD off", "dual energy on", backend.upper(), "0 repairs"):
+        assert log.count(words) >= 1
+    assert log.count("Grid") == 1
+    assert "\r" not in log
+    steps, seconds, rate = map(float, re.fullmatch(r"(\d+) steps in (\S+) s: (\S+) cell updates/s", log.splitlines()[-1]).groups())
+    assert 16 * 12 * 10 * steps / rate == pytest.approx(seconds, abs=1e-3, rel=1e-3)
+
+
+def test_a_terminal_gets_a_bar(ocotillo):
+    ours, theirs = pty.openpty()
+    redirect = ["sh", "-c", f'exec "$@" > {os.ttyname(theirs)} 2>&1', "sh"]
+    ocotillo.start(ocotillo.write_input(**SOD), tout=1e9, outstep=1e9, prefix=redirect)
+    shown = b""
+    while b" left" not in shown:
+        assert b"ocotillo:" not in shown
+        shown += os.read(ours, 4096)
+    assert re.search(rb"\r\[[#-]+\] +0%", shown)
+    os.close(ours)
+    os.close(theirs)
+
+
+@pytest.mark.parametrize("more", [{}, {"mhd": 1, "n_scalars": 2, "n_hydro": 0}, {"precision": "single", "slices": 1}])
+def test_check_foresees_the_memory_and_the_disk_space(ocotillo, tmp_path, backend, more):
+    file = ocotillo.write_input(**BLAST | {"nx": 96, "ny": 64, "nz": 64, "tout": 1e-4} | more, backend=backend)
+    report = ocotillo("check", file, "--ranks", 2).stdout
+    assert "2 x 1 x 1" in report
+    assert not (tmp_path / "out").exists()
+    memory, disk = (float(re.search(rf"{label} +(\d+) bytes", report)[1]) for label in ("Memory", "Disk"))
+    per_cell = float(re.search(r"(\S+) bytes a cell", ocotillo(file, ranks=2).stdout)[1])
+    assert memory == pytest.approx(per_cell * 48 * 64 * 64, rel=0.05)
+    assert disk == pytest.approx(sum(path.stat().st_size for path in contents(tmp_path / "out")), rel=0.05, abs=2000)
+
+
+def test_check_plans_for_a_larger_machine(ocotillo):
+    file = ocotillo.write_input(**BLAST | dict.fromkeys(("nx", "ny", "nz"), 20000), backend="gpu")
+    assert "100000 ranks" in ocotillo("check", "--ranks=100000", file).stdout
+
+
+def test_every_command_has_help_and_a_version(ocotillo):
+    commands = re.findall(r"^  (\w+) ", ocotillo("--help").stdout, re.MULTILINE)
+    assert {"run", "check", "keys", "info", "diff", "concat", "devices", "stream"} == set(commands)
+    for command in commands:
+        assert ocotillo(command, "--help").stdout.startswith(f"usage: ocotillo {command}")
+        assert re.fullmatch(r"ocotillo \d+\.\d+\.\d+\n", ocotillo(command, "--version").stdout)
+    for wrong in ([], ["--fast"], ["check"], ["check", "a.txt", "--ranks", "none"]):
+        assert "usage" in ocotillo(*wrong, status=2).stderr
+
+
+def test_the_page_of_keys_is_current(ocotillo, inputs):
+    assert (inputs.parent / "docs/keys.md").read_text() == ocotillo("keys").stdout, "ocotillo keys > docs/keys.md"
