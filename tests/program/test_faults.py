@@ -54,7 +54,9 @@ def test_a_grid_that_cannot_fit_is_refused_with_the_bytes_needed_and_free(ocotil
 
 
 @pytest.mark.parametrize(("field", "value"), [("density", -1), ("momentum_y", np.nan)])
-def test_a_bad_start_state_is_named_but_written_unchecked_with_no_time_to_run(ocotillo, tmp_path, backend, field, value):
+def test_a_bad_start_state_is_named_but_written_unchecked_with_no_time_to_run(
+    ocotillo, tmp_path, backend, field, value
+):
     with h5py.File(tmp_path / "0.h5", "w") as start:
         for name in ("density", "momentum_x", "momentum_y", "momentum_z", "Energy"):
             start[name] = np.full(64, 0.0 if "momentum" in name else 1.0)

@@ -150,7 +150,10 @@ def test_a_file_of_chollas_gives_its_gamma_and_tells_of_physics_left_off(ocotill
             file[name] = np.full(64, float(value))
     warnings = ocotillo(ocotillo.write_input(**SOD), init="Read_Grid", nfile=7).stderr.splitlines()
     assert [word for word in ("gamma", "COOLING_GPU", "STATIC_GRAV") for line in warnings if word in line] == [
-        "gamma", "COOLING_GPU", "STATIC_GRAV"]
+        "gamma",
+        "COOLING_GPU",
+        "STATIC_GRAV",
+    ]
     assert len(warnings) == 3
     assert [clock(tmp_path / "out", n)[0] for n in numbers(tmp_path / "out")] == [0.15, 0.2]
     assert numbers(tmp_path / "out") == [8, 9]

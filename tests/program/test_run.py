@@ -59,7 +59,9 @@ def test_a_log_has_the_banner_and_ends_with_the_rate(ocotillo, backend):
         assert log.count(words) >= 1
     assert log.count("Grid") == 1
     assert "\r" not in log
-    steps, seconds, rate = map(float, re.fullmatch(r"(\d+) steps in (\S+) s: (\S+) cell updates/s", log.splitlines()[-1]).groups())
+    steps, seconds, rate = map(
+        float, re.fullmatch(r"(\d+) steps in (\S+) s: (\S+) cell updates/s", log.splitlines()[-1]).groups()
+    )
     assert 16 * 12 * 10 * steps / rate == pytest.approx(seconds, abs=1e-3, rel=1e-3)
 
 

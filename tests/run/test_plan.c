@@ -64,7 +64,8 @@ Test(plan, a_bad_value_is_refused_by_name_with_what_is_allowed) {
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
     cr_assert_eq(plan_with(cases[i].keys), OCO_ERR_INPUT, "%s", cases[i].keys);
     for (int w = 0; w < 3 && cases[i].words[w]; w++)
-      cr_expect(strstr(err.message, cases[i].words[w]), "%s: no '%s' in: %s", cases[i].keys, cases[i].words[w], err.message);
+      cr_expect(strstr(err.message, cases[i].words[w]), "%s: no '%s' in: %s", cases[i].keys, cases[i].words[w],
+                err.message);
   }
 }
 
