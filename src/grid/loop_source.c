@@ -83,7 +83,7 @@ char *oco_loop_source(const oco_loop *loop, oco_loop_form form, const oco_operan
   FILE *out = open_memstream(&text, &size);
   if (!out) return NULL;
 
-  bool whole = fputs("#include \"grid/loop_kernel.cuh\"\n", out) >= 0;
+  bool whole = fprintf(out, "%s#include \"grid/loop_kernel.cuh\"\n", loop->checked ? "#define OCO_CHECKED\n" : "") >= 0;
   for (int n = 0; n < loop->count; n++)
     if (loop->arguments[n].role == OCO_ROLE_TEXT) {
       const oco_passage *shared = operands[n].data;

@@ -1,38 +1,12 @@
 // Images along the grid's axes. A projection sums whole columns of cells, and a slice one cell of each.
 #include "products/images.h"
 
-// clang-format off
-OCO_SHARED(columns,
-  typedef struct {
-    int axis;
-    int64_t first, end; ///< this rank's cells along it
-    double weight;
-  } column;
-);
-// clang-format on
-
-OCO_LOOP(sum_columns,
-         (OCO_USES(sampling), OCO_USES(columns), OCO_VALUE(oco_sampler, gas), OCO_VALUE(column, along),
-          OCO_OUT(double, images)),
-         {
-           double sum = 0;
-           for (int64_t n = along.first; n < along.end; n++) {
-             const oco_index cell = {along.axis == 0 ? n : i,
-                                     along.axis == 0   ? i
-                                     : along.axis == 1 ? n
-                                                       : j,
-                                     along.axis == 2 ? n : j};
-             sum += oco_sample(&gas, k, cell);
-           }
-           OCO_AT(images, i, j, k) = sum * along.weight;
-         });
-
 static oco_status draw(const oco_subject *subject, const oco_stack *stack, oco_view images, oco_error *err) {
-  return sum_columns(oco_within(subject->grid, images.box), subject->sampler, *(const column *)stack->viewpoint, images,
-                     err);
+  return sum_columns(oco_within(subject->grid, images.box), subject->sampler, *(const oco_column *)stack->viewpoint,
+                     images, err);
 }
 
-static oco_stack stack_of(const oco_geometry *geometry, const column *along) {
+static oco_stack stack_of(const oco_geometry *geometry, const oco_column *along) {
   static const char *const suffixes[] = {"_yz", "_xz", "_xy"};
   const int across = along->axis == 0 ? 1 : 0, up = along->axis == 2 ? 1 : 2;
   const oco_box part = geometry->part;
@@ -56,10 +30,10 @@ oco_status oco_save_slices(oco_writer *writer, oco_fluid *fluid, oco_product_pla
 
   const oco_geometry *geometry = oco_grid_geometry(subject.grid);
   oco_picture picture = {.kind = "_slice"};
-  column along[3];
+  oco_column along[3];
   for (int axis = 0; axis < 3; axis++) {
     const int64_t middle = geometry->cells[axis] / 2 - geometry->part.lo[axis];
-    along[axis] = (column){axis, middle, middle + 1, 1};
+    along[axis] = (oco_column){axis, middle, middle + 1, 1};
     picture.stacks[picture.count++] = stack_of(geometry, &along[axis]);
   }
   return oco_save_picture(writer, fluid, place, &subject, &picture, err);
@@ -73,9 +47,9 @@ oco_status oco_save_projections(oco_writer *writer, oco_fluid *fluid, oco_produc
 
   const oco_geometry *geometry = oco_grid_geometry(subject.grid);
   oco_picture picture = {.kind = "_proj"};
-  column along[3];
+  oco_column along[3];
   for (int axis = 1; axis < 3; axis++) {
-    along[axis] = (column){axis, 0, oco_box_extent(geometry->part, axis), geometry->spacing[axis]};
+    along[axis] = (oco_column){axis, 0, oco_box_extent(geometry->part, axis), geometry->spacing[axis]};
     picture.stacks[picture.count++] = stack_of(geometry, &along[axis]);
   }
   return oco_save_picture(writer, fluid, place, &subject, &picture, err);

@@ -2,48 +2,19 @@
 #include "products/images.h"
 #include <stdio.h>
 
-// clang-format off
-OCO_SHARED(viewing,
-  /// Maps space to an image that is centred on the origin.
-  typedef struct {
-    double gradient[2][3]; ///< pixels for each unit of length
-    double pixels[2];
-  } camera;
-
-  /// The pixel along one axis of the image, which may lie outside it. In a view along an axis of the grid, centres fall
-  /// right between pixels. The small bias sends them all to the lower one, where rounding errors would make stripes.
-  static inline double pixel_of(const camera *view, int axis, double x, double y, double z) {
-    const double *gradient = view->gradient[axis];
-    return ceil(gradient[0] * x + gradient[1] * y + gradient[2] * z + view->pixels[axis] / 2 - (0.5 + 1e-9));
-  }
-);
-// clang-format on
-
-OCO_LOOP(deposit,
-         (OCO_USES(sampling), OCO_USES(viewing), OCO_VALUE(oco_sampler, gas), OCO_VALUE(camera, view),
-          OCO_VALUE(oco_box, window), OCO_SCATTER(double, images)),
-         {
-           const double across = pixel_of(&view, 0, at.x, at.y, at.z), up = pixel_of(&view, 1, at.x, at.y, at.z);
-           if (!(across >= window.lo[0] && across < window.hi[0] && up >= window.lo[1] && up < window.hi[1])) return;
-           const oco_index cell = {i, j, k};
-           for (int image = 0; image < gas.count; image++)
-             oco_atomic_add(&OCO_AT(images, (int64_t)across - window.lo[0], (int64_t)up - window.lo[1], image),
-                            oco_sample(&gas, image, cell) * at.dy);
-         });
-
 static oco_status draw(const oco_subject *subject, const oco_stack *stack, oco_view images, oco_error *err) {
-  return deposit(oco_cells(subject->grid), subject->sampler, *(const camera *)stack->viewpoint, stack->window, images,
-                 err);
+  return deposit(oco_cells(subject->grid), subject->sampler, *(const oco_camera *)stack->viewpoint, stack->window,
+                 images, err);
 }
 
 /// Turns by delta about z, then by theta about x, then by phi about z; and looks along y.
-static camera camera_of(const oco_rotation_options *options) {
+static oco_camera camera_of(const oco_rotation_options *options) {
   const double delta = options->delta * M_PI / 180, theta = options->theta * M_PI / 180,
                phi = options->phi * M_PI / 180;
   const double across[3] = {cos(phi) * cos(delta) - sin(phi) * cos(theta) * sin(delta),
                             -cos(phi) * sin(delta) - sin(phi) * cos(theta) * cos(delta), sin(phi) * sin(theta)};
   const double up[3] = {sin(theta) * sin(delta), sin(theta) * cos(delta), cos(theta)};
-  camera view = {.pixels = {options->nxr, options->nzr}};
+  oco_camera view = {.pixels = {options->nxr, options->nzr}};
   for (int axis = 0; axis < 3; axis++) {
     view.gradient[0][axis] = across[axis] * options->nxr / options->Lx;
     view.gradient[1][axis] = up[axis] * options->nzr / options->Lz;
@@ -53,7 +24,7 @@ static camera camera_of(const oco_rotation_options *options) {
 
 /// The pixels of this rank's part and of half a cell around it, which include all of Cholla's window. A part that is
 /// out of sight gets pixels at the rim, so that no dataset is empty.
-static oco_box window_of(const oco_geometry *geometry, const camera *view) {
+static oco_box window_of(const oco_geometry *geometry, const oco_camera *view) {
   oco_box window = {{INT64_MAX, INT64_MAX, 0}, {0, 0, 1}};
   for (int corner = 0; corner < 8; corner++) {
     double at[3];
@@ -62,7 +33,7 @@ static oco_box window_of(const oco_geometry *geometry, const camera *view) {
       at[axis] = geometry->lower[axis] + index * geometry->spacing[axis];
     }
     for (int axis = 0; axis < 2; axis++) {
-      const int64_t pixel = fmin(fmax(pixel_of(view, axis, at[0], at[1], at[2]), 0), view->pixels[axis] - 1);
+      const int64_t pixel = fmin(fmax(oco_pixel_of(view, axis, at[0], at[1], at[2]), 0), view->pixels[axis] - 1);
       if (pixel < window.lo[axis]) window.lo[axis] = pixel;
       if (pixel >= window.hi[axis]) window.hi[axis] = pixel + 1;
     }
@@ -96,7 +67,7 @@ static oco_status save_view(oco_writer *writer, oco_fluid *fluid, oco_product_pl
   oco_subject_add(&subject, "vz", OCO_MOMENTUM + 2);
   oco_subject_add_scalars(&subject);
 
-  const camera view = camera_of(options);
+  const oco_camera view = camera_of(options);
   const oco_box window = window_of(oco_grid_geometry(subject.grid), &view);
   oco_attributes of_part = describe(options, window);
   oco_attributes of_whole = describe(options, oco_box_of(options->nxr, options->nzr, 1));

@@ -1,5 +1,7 @@
 #define OCO_CHECKED
 #include "arrays.h"
+#include "utils/gpu.h"
+#include <criterion/redirect.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -42,4 +44,26 @@ Test(checked, an_element_outside_a_view_aborts_with_its_index_and_the_extent) {
   cr_expect(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
   cr_expect(strstr(message, "test_checked.c:") && strstr(message, "index -1 on axis 1 is outside the extent [0, 2)"),
             "%s", message);
+}
+
+Test(checked, on_the_gpu_it_traps_with_the_same_message, .init = start_mpi, .fini = end_mpi) {
+  require_gpu();
+  oco_error err;
+  oco_module *module;
+  oco_kernel kernel;
+  const oco_source source = {"poke.cu", "#define OCO_CHECKED\n#include <ocotillo/view.h>\n"
+                                        "extern \"C\" __global__ void poke(oco_view v) {\n"
+                                        "  OCO_ELEMENT(double, v, 2, -1, 0) = 1;\n}\n"};
+  REQUIRE_OK(oco_module_create(MPI_COMM_WORLD, source, &module, &err));
+  REQUIRE_OK(oco_module_kernel(module, "poke", 0, &kernel, &err));
+  oco_view view = new_array(OCO_DOUBLE, OCO_DEVICE, 3, 2, 1);
+  cr_redirect_stdout();
+  REQUIRE_OK(oco_gpu_launch(kernel, (oco_gpu_shape){.grid = {1, 1, 1}, .block = {1, 1, 1}}, (void *[]){&view}, &err));
+  cr_expect_eq(oco_synchronize(&err), OCO_ERR_DEVICE);
+  (void)fclose(stdout);
+  char message[512] = {0};
+  cr_expect_gt(fread(message, 1, sizeof message - 1, cr_get_redirected_stdout()), 0);
+  cr_expect(strstr(message, "index -1 on axis 1 is outside the extent [0, 2)"), "%s", message);
+  oco_free(view.data);
+  oco_module_destroy(module);
 }

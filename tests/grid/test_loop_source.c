@@ -1,29 +1,8 @@
 // Compiles loops for the GPU, which needs no GPU.
-#include "arrays.h"
-#include "grid/loop.h"
-#include "utils/compile.h"
-#include <stdio.h>
-#include <stdlib.h>
+#include "support/compile_loops.h"
 
-static int architecture;
-static oco_loop_form form;
-
-static oco_status compile(oco_loop *loop, const oco_range *range, void *const *passed, oco_error *err) {
-  (void)range;
-  if (oco_gpu_compiler_find(err) != OCO_OK) cr_skip_test("needs NVRTC");
-  oco_operand operands[loop->count];
-  for (int n = 0; n < loop->count; n++) operands[n].data = passed[n];
-  char *text = oco_loop_source(loop, form, operands);
-  void *image = NULL;
-  size_t bytes;
-  const oco_status status = oco_compile_gpu((oco_source){loop->name, text}, architecture, &image, &bytes, err);
-  free(image), free(text);
-  return status;
-}
-
-// The loops defined from here on are compiled when they are called, and not run.
-#define oco_loop_run compile
 #include "sample_loops.h"
+#include <stdio.h>
 
 Test(loop_source, kernels_compile_for_an_old_and_a_new_architecture) {
   oco_error err;

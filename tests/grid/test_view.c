@@ -1,12 +1,15 @@
 #include "arrays.h"
+#include <ocotillo/testing.h>
 
-Test(view, a_sub_view_of_swapped_axes_finds_the_same_elements) {
-  const oco_view all = new_labelled_array(OCO_HOST, 7, 6, 5), turned = oco_view_swap(all, 0, 2);
-  const oco_view part = oco_view_sub(turned, (oco_box){{1, 2, 3}, {4, 6, 7}});
-  cr_assert(part.rank == 3 && oco_box_count(part.box) == 3 * 4 * 4);
-  EACH_INDEX(part.box, i, j, k) cr_assert_eq(OCO_ELEMENT(double, part, i, j, k), label(k + 3, j + 2, i + 1));
-  oco_free(all.data);
-}
+OCO_TEST(view, a_sub_view_of_swapped_axes_finds_the_same_elements, {
+  int32_t values[5][6][7];
+  const oco_view turned = oco_view_swap(oco_view_of(values, OCO_INT32, OCO_HOST, 7, 6, 5), 0, 2);
+  const oco_box box = {{1, 2, 3}, {4, 6, 7}};
+  const oco_view part = oco_view_sub(turned, box);
+  OCO_CHECK(part.rank == 3 && oco_box_count(part.box) == 3 * 4 * 4);
+  EACH_INDEX(part.box, i, j, k) OCO_CHECK(&OCO_ELEMENT(int32_t, part, i, j, k) == &values[i + 1][j + 2][k + 3]);
+  OCO_CHECK(oco_view_sub(turned, oco_box_grow(box, 3, 1)).rank == 0);
+});
 
 static void store(oco_view view, int64_t i, int64_t j, int64_t k, double value) {
   switch (view.type) {
