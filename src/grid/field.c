@@ -32,7 +32,10 @@ double oco_field_message_bytes(const oco_geometry *geometry, const oco_field_opt
   double all = 1, unsent = 1;
   for (int axis = 0; axis < 3; axis++) {
     all *= room(geometry, options, axis);
-    unsent *= room(geometry, options, axis) - (geometry->ranks[axis] > 1 ? 2.0 * options->ghosts : 0);
+    const int ranks = geometry->ranks[axis], neighbours = ranks == 1                                ? 0
+                                                          : ranks == 2 && !geometry->periodic[axis] ? 1
+                                                                                                    : 2;
+    unsent *= room(geometry, options, axis) - (double)neighbours * options->ghosts;
   }
   return 2 * bytes_per_index(options) * (all - unsent);
 }

@@ -138,6 +138,7 @@ oco_status oco_fluid_create(const oco_grid *grid, const oco_fluid_options *optio
     fluid->problem = problem;
     fluid->coarse_field = options->scheme.single;
     status = assemble(fluid, err);
+    if (!status) status = oco_repair_start(fluid, err);
   }
   if (status) oco_fluid_destroy(fluid);
   *out = status ? NULL : fluid;

@@ -174,7 +174,9 @@ static oco_box block_shape(const block *b, int64_t points) {
 oco_status oco_fluid_initialise(oco_fluid *fluid, const oco_grid *grid, const oco_problem *problem, oco_error *err) {
   block b = {.problem = problem, .geometry = oco_grid_geometry(grid), .scheme = oco_fluid_get_options(fluid)->scheme};
   const int arrays = oco_variable_count(b.scheme) + (problem->potential ? 3 : 0);
-  const oco_box part = b.geometry->part, shape = b.cells = block_shape(&b, BLOCK_VALUES / arrays);
+  const oco_box part = b.geometry->part;
+  const int64_t modest = oco_box_count(part) / 4 + 32 * RUN; // so that the block adds little to the peak of memory
+  const oco_box shape = b.cells = block_shape(&b, (modest < BLOCK_VALUES ? modest : BLOCK_VALUES) / arrays);
   oco_field *state = oco_fluid_state(fluid);
   const oco_space space = oco_field_view(state, 0).space == OCO_HOST ? OCO_HOST : OCO_PINNED;
   oco_status status = oco_allocate(space, (size_t)(oco_box_count(with_faces(&b, ~0)) * arrays) * sizeof(double),

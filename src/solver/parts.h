@@ -23,7 +23,7 @@ struct oco_fluid {
   oco_box real;
 
   oco_field *state, *half, *next;
-  oco_field *flags; ///< NULL until the first repair
+  oco_field *flags; ///< of the cells under repair
 
   oco_module *sweep_module, *pass_module;
   oco_sweeps *sweeps;
@@ -130,6 +130,8 @@ void oco_sweep(oco_fluid *fluid, oco_field *from);
 /// Redoes the step in `slot` around its unsound cells, until no new one fails. Collective.
 oco_status oco_repair(oco_fluid *fluid, int slot, oco_error *err);
 double oco_repair_bytes(const oco_geometry *geometry);
+/// Allocates them at once, so that a run cannot fail for want of memory at its first repair.
+oco_status oco_repair_start(oco_fluid *fluid, oco_error *err);
 
 // ---- survey.c
 

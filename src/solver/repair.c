@@ -13,11 +13,11 @@ double oco_repair_bytes(const oco_geometry *geometry) {
   return flags + oco_field_message_bytes(geometry, &flag_layout) + (geometry->backend == OCO_BACKEND_GPU ? list : 0);
 }
 
-static oco_status create_flags(oco_fluid *fluid, oco_error *err) {
+oco_status oco_repair_start(oco_fluid *fluid, oco_error *err) {
   oco_pass *pass = &fluid->pass;
   oco_status status = OCO_OK;
   pass->list_room = oco_box_count(fluid->real) / CELLS_PER_LIST_ENTRY;
-  if (fluid->on_gpu && !pass->list)
+  if (fluid->on_gpu)
     status = oco_allocate(OCO_DEVICE, (1 + pass->list_room) * sizeof *pass->list, (void **)&pass->list, err);
   status = oco_agree(fluid->comm, status, err);
   if (!status) status = oco_field_create(fluid->grid, &flag_layout, &fluid->flags, err);
@@ -27,8 +27,7 @@ static oco_status create_flags(oco_fluid *fluid, oco_error *err) {
 
 oco_status oco_repair(oco_fluid *fluid, int slot, oco_error *err) {
   oco_pass *pass = &fluid->pass;
-  oco_status status = fluid->flags ? OCO_OK : create_flags(fluid, err);
-  if (status) return status;
+  oco_status status = OCO_OK;
   pass->flags = fluid->flags->cells.data;
   pass->round = 1;
   oco_run_on_cells(fluid, OCO_PASS_flag, *pass);
