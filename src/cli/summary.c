@@ -3,6 +3,7 @@
 #include "cli/display.h"
 #include "run/budget.h"
 #include <inttypes.h>
+#include <ocotillo/ranks.h>
 #include <string.h>
 
 static void print_ending(const oco_run *run, oco_clock clock) {
@@ -45,7 +46,7 @@ static void print_memory(const oco_run *run, const oco_memory_usage *memory, boo
 
 /// In seconds.
 typedef struct {
-  double compute, exchange, output, stepping;
+  double compute, exchange, output, longest_pause, stepping;
 } time_spent;
 
 /// Every rank's steps end together, so the slowest is the one that computes longest and waits least.
@@ -55,10 +56,9 @@ static time_spent time_of_slowest_rank(const oco_run *run, int *slowest) {
   struct {
     double compute;
     int rank;
-  } longest = {fluid.compute, 0};
-  MPI_Comm_rank(comm, &longest.rank);
+  } longest = {fluid.compute, oco_rank(comm)};
   MPI_Allreduce(MPI_IN_PLACE, &longest, 1, MPI_DOUBLE_INT, MPI_MAXLOC, comm);
-  time_spent spent = {fluid.compute, fluid.exchange, run->writing, run->stepping};
+  time_spent spent = {fluid.compute, fluid.exchange, run->writing, run->longest_pause, run->stepping};
   MPI_Bcast(&spent, sizeof spent, MPI_BYTE, longest.rank, comm);
   *slowest = longest.rank;
   return spent;
@@ -81,7 +81,8 @@ oco_status cli_print_summary(const oco_run *run, oco_clock first, oco_error *err
   print_memory(run, &memory, gpu);
   printf("Time     set-up %.3f s, compute %.3f s, exchange %.3f s, output %.3f s", run->setting_up, spent.compute,
          spent.exchange, spent.output);
-  if (oco_plan_ranks(plan) > 1) printf(" on the slowest rank, %d", slowest);
+  printf(", longest pause %.3f s", spent.longest_pause);
+  if (oco_plan_ranks(plan) > 1) printf(" (the slowest rank, %d)", slowest);
   const int64_t steps = clock.step - first.step;
   printf("\n%" PRId64 " step%s in %.3f s: %.4g cell updates/s\n", steps, steps == 1 ? "" : "s", spent.stepping,
          steps ? oco_plan_cells(plan) * (double)steps / spent.stepping : 0);

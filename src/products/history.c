@@ -2,6 +2,7 @@
 #include "io/paths.h"
 #include <errno.h>
 #include <inttypes.h>
+#include <ocotillo/ranks.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,12 +14,6 @@ typedef struct {
   const oco_entry *entries[2];
   int counts[2];
 } row;
-
-static bool is_writer(MPI_Comm comm) {
-  int rank;
-  MPI_Comm_rank(comm, &rank);
-  return rank == 0;
-}
 
 static oco_status measure(oco_fluid *fluid, row *out, oco_error *err) {
   out->clock = *oco_fluid_clock(fluid);
@@ -95,11 +90,11 @@ static oco_status agree_on_write(MPI_Comm comm, bool written, const char *path, 
 
 oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, bool due, oco_error *err) {
   row values;
-  oco_status status = oco_agree(comm, is_writer(comm) ? oco_path_prepare(path, err) : OCO_OK, err);
+  oco_status status = oco_agree(comm, oco_rank(comm) == 0 ? oco_path_prepare(path, err) : OCO_OK, err);
   if (status == OCO_OK) status = measure(fluid, &values, err);
   if (status != OCO_OK) return status;
   char *header = header_of(&values);
-  status = agree_on_write(comm, !is_writer(comm) || (header && begin(path, header, &values, due)), path, err);
+  status = agree_on_write(comm, oco_rank(comm) != 0 || (header && begin(path, header, &values, due)), path, err);
   free(header);
   return status;
 }
@@ -107,12 +102,13 @@ oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, 
 oco_status oco_history_add(MPI_Comm comm, const char *path, oco_fluid *fluid, oco_error *err) {
   row values;
   const oco_status status = measure(fluid, &values, err);
-  return status == OCO_OK ? agree_on_write(comm, !is_writer(comm) || append(path, NULL, &values), path, err) : status;
+  return status == OCO_OK ? agree_on_write(comm, oco_rank(comm) != 0 || append(path, NULL, &values), path, err)
+                          : status;
 }
 
 oco_clock oco_history_end(MPI_Comm comm, const char *path) {
   oco_clock last = {0};
-  if (is_writer(comm)) last = find_rows_before(path, INT64_MAX, "").last;
+  if (oco_rank(comm) == 0) last = find_rows_before(path, INT64_MAX, "").last;
   MPI_Bcast(&last, sizeof last, MPI_BYTE, 0, comm);
   return last;
 }

@@ -7,12 +7,10 @@
 
 enum { MOST_VARIABLES = OCO_MAGNETIC + 3 + 1 + OCO_MAX_SCALARS };
 
-char *oco_product_path(const char *outdir, bool flat, int64_t number, const char *kind) {
-  const char *slash = *outdir && *oco_path_base(outdir) ? "/" : "";
-  char *path;
-  const int length = flat ? asprintf(&path, "%s%" PRId64 "%s.h5", outdir, number, kind)
-                          : asprintf(&path, "%s%s%" PRId64 "/%" PRId64 "%s.h5", outdir, slash, number, number, kind);
-  return length < 0 ? NULL : path;
+oco_path oco_product_path(const char *outdir, bool flat, int64_t number, const char *kind) {
+  if (flat) return oco_path_of("%s%" PRId64 "%s.h5", outdir, number, kind);
+  const char *slash = *oco_path_base(outdir) ? "/" : "";
+  return oco_path_of("%s%s%" PRId64 "/%" PRId64 "%s.h5", outdir, slash, number, number, kind);
 }
 
 static void describe_units(bool mhd, oco_attributes *list) {

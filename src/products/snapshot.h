@@ -1,13 +1,14 @@
 // A fluid's snapshot in Cholla's form, and the names and attributes that the other products share with it.
 #pragma once
+#include "io/paths.h"
 #include "io/writer.h"
 #include "solver/fluid.h"
 
 /// Each entry of the ledger is an attribute, with this before its name.
 #define OCO_LEDGER_PREFIX "ledger_"
 
-/// `outdir`/N/N`kind`.h5, or if `flat`, `outdir`N`kind`.h5. The caller frees it. NULL if there is no memory.
-char *oco_product_path(const char *outdir, bool flat, int64_t number, const char *kind);
+/// `outdir`/N/N`kind`.h5, or if `flat`, `outdir`N`kind`.h5.
+oco_path oco_product_path(const char *outdir, bool flat, int64_t number, const char *kind);
 
 /// Adds the attributes that every product has: the clock, gamma, the units and the physics.
 void oco_describe_fluid(oco_fluid *fluid, oco_attributes *list);

@@ -1,15 +1,14 @@
 #include "run/origin.h"
 #include <libgen.h>
-#include <stdlib.h>
+#include <ocotillo/ranks.h>
 #include <string.h>
 #include <sys/stat.h>
 
 static const char schedule_attribute[] = "output_schedule";
 
 static oco_status share_inventory(MPI_Comm comm, const oco_config *config, oco_inventory *inventory, oco_error *err) {
-  int rank;
-  MPI_Comm_rank(comm, &rank);
-  const oco_status status = oco_agree(comm, rank == 0 ? oco_outdir_survey(config, inventory, err) : OCO_OK, err);
+  const oco_status status =
+      oco_agree(comm, oco_rank(comm) == 0 ? oco_outdir_survey(config, inventory, err) : OCO_OK, err);
   MPI_Bcast(inventory, sizeof *inventory, MPI_BYTE, 0, comm);
   return status;
 }

@@ -102,12 +102,8 @@ oco_status oco_outdir_survey(const oco_config *config, oco_inventory *inventory,
 }
 
 oco_path oco_saved_path(const oco_config *config, oco_saved saved) {
-  if (saved.step >= 0)
-    return oco_path_of("%scheckpoint-%" PRId64 "/%" PRId64 ".h5", config->outdir, saved.step, saved.number);
-  char *name = oco_product_path(config->outdir, config->flat_outdir, saved.number, "");
-  const oco_path path = oco_path_of("%s", name ? name : "");
-  free(name);
-  return path;
+  if (saved.step < 0) return oco_product_path(config->outdir, config->flat_outdir, saved.number, "");
+  return oco_path_of("%scheckpoint-%" PRId64 "/%" PRId64 ".h5", config->outdir, saved.step, saved.number);
 }
 
 /// The files to remove: outputs from `first_number` on, and the checkpoints outside a range of steps.

@@ -1,6 +1,7 @@
 #include "run/outputs.h"
 #include "products/history.h"
 #include <math.h>
+#include <ocotillo/ranks.h>
 
 oco_path oco_history_path(const oco_config *config) { return oco_path_of("%shistory.csv", config->outdir); }
 
@@ -19,12 +20,7 @@ static const oco_config *config_of(const oco_outputs *outputs) { return &outputs
 static oco_clock clock_of(const oco_outputs *outputs) { return *oco_fluid_clock(outputs->simulation->fluid); }
 static MPI_Comm comm_of(const oco_outputs *outputs) { return outputs->simulation->plan.comm; }
 static bool is_multiple(int64_t number, int64_t every) { return every > 0 && number % every == 0; }
-
-static bool keeps_the_folder(const oco_outputs *outputs) {
-  int rank;
-  MPI_Comm_rank(comm_of(outputs), &rank);
-  return rank == 0;
-}
+static bool keeps_the_folder(const oco_outputs *outputs) { return oco_rank(comm_of(outputs)) == 0; }
 
 static bool is_output_time(const oco_outputs *outputs) {
   return config_of(outputs)->output_always || oco_schedule_has(outputs->schedule, clock_of(outputs).t);

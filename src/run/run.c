@@ -113,7 +113,9 @@ oco_status oco_run_continue(oco_run *run, oco_error *err) {
   run->stepping += run->last_advance;
 
   if (status == OCO_OK) status = act_after_steps(run, request, &failure);
-  run->writing += oco_wall_time() - stepped;
+  const double pause = oco_wall_time() - stepped;
+  run->writing += pause;
+  if (run->state == OCO_RUN_GOING) run->longest_pause = fmax(run->longest_pause, pause);
   return status == OCO_OK ? OCO_OK : salvage(run, &failure, err);
 }
 

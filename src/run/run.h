@@ -19,6 +19,7 @@ typedef struct {
   double launched, last_checkpoint;
   double setting_up, stepping, writing; ///< how long each has taken so far
   double last_advance;                  ///< how long the latest call of the fluid took
+  double longest_pause;                 ///< for output between two steps
 } oco_run;
 
 /// Checks the keys and the output folder, and changes nothing. `launched` is the oco_wall_time from which `wall_limit`

@@ -21,8 +21,8 @@ def numbers(outdir):
 
 
 def checkpoints(outdir):
-    """The steps of the checkpoints, in order."""
-    return sorted(int(path.name.removeprefix("checkpoint-")) for path in outdir.glob("checkpoint-*"))
+    """The steps of the whole checkpoints, in order."""
+    return sorted(int(path.parent.name.removeprefix("checkpoint-")) for path in outdir.glob("checkpoint-*/*.h5"))
 
 
 def clock(outdir, number):

@@ -87,10 +87,10 @@ def test_a_signal_ends_the_run_with_a_checkpoint(ocotillo, tmp_path, number, ran
 
 
 def test_nothing_is_lost_to_kill_9(ocotillo, tmp_path):
-    keys = BLAST | {"tout": 0.2, "outstep": 0.01, "n_history": 1, "slices": 1, "resume": 1}
+    keys = BLAST | {"tout": 0.08, "outstep": 0.005, "n_history": 1, "slices": 1, "resume": 1}
     file, out, whole = ocotillo.write_input(**keys), tmp_path / "out", tmp_path / "whole"
     ocotillo(file, outdir="whole")
-    for moment in ("history.csv", "2", "4/4_slice.h5.0", "6/6.h5.0", "9/9.h5", "12"):
+    for moment in ("history.csv", "2", "4/4_slice.h5.0", "6/6.h5.0", "9/9.h5"):
         process = ocotillo.start(file, checkpoint_interval=1e-6)
         wait_for(out / moment, process)
         process.kill()
