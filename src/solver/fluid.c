@@ -32,7 +32,8 @@ static oco_field_options state_layout(const oco_fluid_options *options) {
 
 double oco_fluid_bytes(const oco_geometry *geometry, const oco_fluid_options *options) {
   const oco_field_options layout = state_layout(options);
-  return 3 * oco_field_bytes(geometry, &layout) + 2 * oco_field_message_bytes(geometry, &layout) +
+  const double sums = (geometry->backend == OCO_BACKEND_GPU ? OCO_QUEUE : 1) * OCO_SUMS * sizeof(oco_exact_sum);
+  return sums + 3 * oco_field_bytes(geometry, &layout) + 2 * oco_field_message_bytes(geometry, &layout) +
          oco_repair_bytes(geometry);
 }
 

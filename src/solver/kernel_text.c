@@ -65,9 +65,7 @@ char *oco_fluid_passes_text(const oco_fluid_options *options, const oco_problem 
       const char *name = oco_fluid_pass_name(options, problem, kind);
       if (name && kind != OCO_PASS_redo) fprintf(stream, "PASS_KERNEL(%s)\n", name); // redo has a kernel of its own
     }
-    // Without the problem's text, all problems that only set a start state share one entry of the cache.
-    if (problem->gravity || problem->boundary || problem->update || problem->longest_step || problem->measure)
-      fputs(problem->device_text, stream);
+    fputs(problem->device_text, stream);
     if (fclose(stream) != 0) {
       free(text);
       text = NULL;

@@ -1,0 +1,27 @@
+// Gas at rest, in which a hook does harm to the cell (5, 2, 0) from a given time on.
+#include <ocotillo/problem.h>
+
+typedef struct {
+  double from, factor, ghost_density;
+} settings;
+
+static const oco_key keys[] = {
+    {"from", OCO_KEY_REAL, OCO_MEMBER(settings, from), "0.1", NULL, "When the harm starts"},
+    {"factor", OCO_KEY_REAL, OCO_MEMBER(settings, factor), "1", NULL, "What each step multiplies the pressure by"},
+    {"ghost_density", OCO_KEY_REAL, OCO_MEMBER(settings, ghost_density), "1", NULL, "In the ghosts of that row"},
+};
+
+static void boundary(const oco_setup *setup, oco_point at, int face, const oco_gas *edge, const oco_gas *mirror,
+                     oco_gas *ghost) {
+  const settings *key = oco_keys(setup);
+  *ghost = face % 2 ? *edge : *mirror;
+  if (at.t >= key->from && at.j == 2) ghost->rho = key->ghost_density;
+}
+
+static void update(const oco_setup *setup, oco_point at, oco_gas *gas, double *tally) {
+  const settings *key = oco_keys(setup);
+  if (at.t >= key->from && at.i == 5 && at.j == 2) gas->p *= key->factor;
+  tally[0] = 1;
+}
+
+OCO_PROBLEM = {.keys = OCO_KEYS(settings, keys), .tallies = {"visits"}, .boundary = boundary, .update = update};

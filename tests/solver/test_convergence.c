@@ -1,0 +1,80 @@
+// Smooth flows, whose errors must fall at the scheme's order.
+#include "support/flow.h"
+
+#define WAVE "init=Linear_Wave gamma=1.6666666666666667 rho=1 P=0.6 A=1e-6 "
+#define IN_FIELD WAVE "Bx=1 By=1.5 "
+
+/// The eigenvectors need no normalising. In this field the waves' speeds are 2, 1 and 1/2.
+typedef struct {
+  const char *keys, *field;
+  double period;
+} wave;
+static const wave sound = {WAVE "rEigenVec_rho=1 rEigenVec_MomentumX=1 rEigenVec_E=1.5", "density", 1};
+static const wave magnetic[] = {
+    {IN_FIELD "rEigenVec_rho=1 rEigenVec_MomentumX=2 rEigenVec_MomentumY=-1 rEigenVec_By=2 rEigenVec_E=4.5", "density",
+     0.5},
+    {IN_FIELD "rEigenVec_MomentumZ=-1 rEigenVec_Bz=1", "momentum_z", 1},
+    {IN_FIELD "rEigenVec_rho=2 rEigenVec_MomentumX=1 rEigenVec_MomentumY=2 rEigenVec_By=-1 rEigenVec_E=1.5", "density",
+     2},
+    {IN_FIELD "vx=1 rEigenVec_rho=1 rEigenVec_MomentumX=1 rEigenVec_E=0.5", "density", 1}};
+
+/// After a period, with `n` cells to a wavelength along each axis. The wave runs along the diagonal.
+static double error_of(wave w, const char *scheme, int dimensions, int n) {
+  const double length = sqrt(dimensions), pitch = dimensions > 2 ? asin(1 / length) : 0;
+  oco_solver *solver = flow("%s %s nx=%d ny=%d nz=%d xlen=%.17g ylen=%.17g zlen=%.17g yaw=%.17g pitch=%.17g", w.keys,
+                            scheme, n, dimensions > 1 ? n : 1, dimensions > 2 ? n : 1, length, length, length,
+                            dimensions > 1 ? M_PI / 4 : 0, pitch);
+  const values start = field(solver, w.field);
+  return mean_difference(field(advance(solver, w.period), w.field), start);
+}
+
+static void expect_order(double least, wave w, const char *scheme, int dimensions, int n) {
+  const double order = log2(error_of(w, scheme, dimensions, n) / error_of(w, scheme, dimensions, 2 * n));
+  cr_expect_gt(order, least, "order %.2f in %dD with %s %s", order, dimensions, scheme, w.keys);
+}
+
+FLOW_TEST(convergence, sound_wave_has_the_order_of_each_reconstruction) {
+  expect_order(0.9, sound, "reconstruction=pcm", 1, 256);
+  expect_order(1.9, sound, "reconstruction=plmp", 1, 128);
+  expect_order(1.9, sound, "reconstruction=plmc", 1, 128);
+  expect_order(1.3, sound, "reconstruction=ppmp", 1, 128); // it flattens each crest
+  expect_order(1.9, sound, "reconstruction=ppmc", 1, 128);
+  expect_order(1.8, sound, "", 2, 32);
+}
+
+FLOW_TEST(convergence, magnetic_waves_are_second_order_along_an_axis_and_obliquely) {
+  for (int n = 0; n < 4; n++) {
+    expect_order(1.9, magnetic[n], "", 1, 128);
+    expect_order(1.9, magnetic[n], "reconstruction=ppmc", 1, 64);
+    expect_order(1.8, magnetic[n], "", 2, 32);
+  }
+  expect_order(1.8, magnetic[0], "reconstruction=ppmc", 3, 12);
+}
+
+/// A density wave in free fall for the time 1 moves by one box, and gains the speed 2.
+static double free_fall_error(int n) {
+  oco_solver *solver = flow(WAVE "A=0.2 rEigenVec_rho=1 gravity_x=2 nx=%d", n);
+  const values start = field(solver, "density");
+  advance(solver, 1);
+  EXPECT_NEAR(measure(solver, "momentum_x"), 2, 1e-12);
+  return mean_difference(field(solver, "density"), start) + fabs(measure(solver, "pressure_max") - 0.6);
+}
+
+FLOW_TEST(convergence, free_fall_is_second_order) {
+  cr_expect_gt(log2(free_fall_error(128) / free_fall_error(256)), 1.9);
+}
+
+static double stirring_of_atmosphere(int n) {
+  oco_solver *solver = flow("problem=atmosphere.c nx=%d" FACES(x, reflect), n);
+  const double mass = measure(solver, "mass");
+  const values start = field(solver, "momentum_x");
+  advance(solver, 2);
+  EXPECT_NEAR(measure(solver, "mass"), mass, 1e-14);
+  return mean_difference(field(solver, "momentum_x"), start);
+}
+
+FLOW_TEST(convergence, atmosphere_stays_at_rest_to_truncation_error) {
+  const double coarse = stirring_of_atmosphere(64), fine = stirring_of_atmosphere(128);
+  cr_expect_lt(fine, 1e-4);
+  cr_expect_gt(log2(coarse / fine), 1.8, "%g and %g", coarse, fine);
+}

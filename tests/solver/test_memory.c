@@ -1,0 +1,58 @@
+// What a solver allocates: no more than its share, and nothing that it does not give back.
+#include "solver/fluid.h"
+#include "support/flow.h"
+#include <malloc.h>
+
+static double own_bytes(void) {
+  oco_error err;
+  oco_memory_usage usage;
+  REQUIRE_OK(oco_memory_report(MPI_COMM_WORLD, flows_on_gpu ? OCO_DEVICE : OCO_HOST, &usage, &err));
+  return (double)usage.own;
+}
+
+static double heap_bytes(void) { return (double)(mallinfo2().uordblks + mallinfo2().hblkhd); }
+
+static void one_life(void) {
+  step(flow("init=Riemann rho_l=1 vx_l=-20 P_l=0.4 rho_r=1 vx_r=20 P_r=0.4 diaph=0.5 nx=16"), 4);
+  free_flows();
+}
+
+FLOW_TEST(memory, a_thousand_solvers_leave_nothing_behind) {
+  for (int n = 0; n < 20; n++) one_life(); // MPI and the driver fill their own pools first
+  const double own = own_bytes(), heap = heap_bytes();
+  for (int n = 0; n < 1000; n++) one_life();
+  EXPECT_NEAR(own_bytes(), own, 0);
+  cr_expect_lt(heap_bytes() - heap, 1000 * 24); // less than the smallest block that malloc gives, for each
+}
+
+FLOW_TEST(memory, stays_flat_over_many_steps) {
+  oco_solver *solver = step(flow(SOD " nx=8 xl_bcnd=reflect"), 1000);
+  const double own = own_bytes(), heap = heap_bytes();
+  step(solver, 100000);
+  EXPECT_NEAR(own_bytes(), own, 0);
+  cr_expect_lt(heap_bytes() - heap, 10000);
+}
+
+static double bytes_per_cell(int64_t n, bool mhd) {
+  const oco_geometry geometry = {.dimensions = 3,
+                                 .cells = {n, n, n},
+                                 .periodic = {true, true, true},
+                                 .ranks = {1, 1, 1},
+                                 .part = oco_box_of(n, n, n),
+                                 .backend = OCO_BACKEND_GPU};
+  return oco_fluid_bytes(&geometry, &(oco_fluid_options){.scheme = {.mhd = mhd}}) / (double)(n * n * n);
+}
+
+Test(memory, a_cell_takes_little_more_than_three_states) {
+  EXPECT_NEAR(bytes_per_cell(256, false), 120, 15);
+  EXPECT_NEAR(bytes_per_cell(256, true), 192, 38);
+  cr_expect_lt(bytes_per_cell(552, false), bytes_per_cell(256, false));
+}
+
+FLOW_TEST(memory, estimate_is_what_a_run_with_repairs_takes) {
+  const double before = own_bytes();
+  oco_solver *solver = step(flow("problem=rough.c speed=30 pressure=0.01 nx=64 ny=64 nz=64"), 2);
+  cr_assert_gt(measure(solver, "repairs"), 0);
+  const double estimate = oco_fluid_bytes(oco_grid_geometry(oco_solver_grid(solver)), &(oco_fluid_options){0});
+  EXPECT_NEAR(own_bytes() - before, estimate, 0.01 * estimate);
+}

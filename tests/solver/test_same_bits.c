@@ -1,0 +1,118 @@
+// A result must not depend on how the work was split, or on what did it.
+#include "kernels/sweeps.h"
+#include "support/flow.h"
+#include <omp.h>
+#include <stdlib.h>
+
+#define VIOLENT " speed=30 pressure=0.01"
+#define OPEN " xl_bcnd=reflect xu_bcnd=diode" FACES(y, outflow)
+#define CUSTOM " xl_bcnd=reflect xu_bcnd=custom yl_bcnd=custom yu_bcnd=outflow"
+
+/// Between them these have every option, and sizes that are no multiple of a tile or a vector.
+static const char *const flows[] = {
+    "problem=rough.c nx=37 ny=18 nz=17",
+    "problem=rough.c nx=29 ny=13 nz=9 n_scalars=2 dual_energy=1 gravity_z=-1 reconstruction=ppmc" VIOLENT OPEN,
+    "problem=rough.c nx=67 ny=37 precision=single reconstruction=ppmp riemann=roe" VIOLENT,
+    "problem=rough.c nx=301 reconstruction=plmp riemann=hll density_floor=0.3 speed_ceiling=25" VIOLENT FACES(x, diode),
+    "problem=rough.c nx=35 ny=14 nz=11 field=1",
+    "problem=rough.c nx=29 ny=13 nz=9 field=3 n_scalars=1 reconstruction=ppmc" VIOLENT OPEN FACES(z, diode),
+    "problem=rough.c nx=41 ny=23 field=1 precision=single dual_energy=1 reconstruction=pcm riemann=hll" OPEN,
+    "problem=hooked.c nx=30 ny=17 nz=8" VIOLENT CUSTOM FACES(z, custom),
+    "problem=hooked.c nx=37 ny=19 field=1 dual_energy=1" CUSTOM,
+    // These take powers or exponentials, which the CPU and the GPU round differently.
+    "problem=rough.c nx=45 ny=12 riemann=exact cooling=cie pressure=1e-7 speed=1e-4 xlen=1e4 ylen=1e4",
+};
+enum { FLOWS = sizeof flows / sizeof *flows, ARITHMETIC_FLOWS = FLOWS - 1, STEPS = 12 };
+
+static oco_solver *run(int n, const char *keys) { return step(flow("%s %s", flows[n], keys), STEPS); }
+
+static void expect_same(int n, oco_solver *a, oco_solver *b) {
+  const char *difference = first_difference(a, b);
+  cr_expect_str_empty(difference, "%s differs with %s", difference, flows[n]);
+  if (strstr(flows[n], VIOLENT)) cr_expect_gt(measure(a, "repairs"), 0, "%s", flows[n]);
+}
+
+static void ranks(void) {
+  for (int n = 0; n < FLOWS; n++) {
+    expect_same(n, run(n, ""), step(lone_flow("%s", flows[n]), STEPS));
+    free_flows();
+  }
+}
+MPI_TEST(same_bits, on_any_number_of_cpus, 2, 3, 4, 7, 8) { RUN_FLOWS(on_cpu, ranks); }
+MPI_TEST(same_bits, on_any_number_of_gpus, 2, 3, 4, 7, 8) { RUN_FLOWS(on_gpu, ranks); }
+
+FLOW_TEST(same_bits, with_the_interior_ahead_of_messages) {
+  for (int n = 0; n < FLOWS; n++) expect_same(n, run(n, "message_self=1"), run(n, ""));
+}
+
+// A look at the state makes the next step start afresh from it, as a restart does, and leaves no steps to be queued.
+FLOW_TEST(same_bits, step_by_step_and_in_one_call) {
+  for (int n = 0; n < FLOWS; n++) {
+    oco_solver *slow = flow("%s", flows[n]);
+    for (int count = 0; count < STEPS; count++) field(step(slow, 1), "density");
+    expect_same(n, slow, run(n, ""));
+  }
+}
+
+// The streams meet only when many steps are queued, and the repair must then find its step's ghosts as they were.
+FLOW_TEST(same_bits, when_repair_breaks_into_calm_steps) {
+  static const char keys[] = "init=Noh_2D gamma=1.6666666666666667 nx=16 ny=16 custom_bcnd=noh xl_bcnd=reflect "
+                             "yl_bcnd=reflect xu_bcnd=custom yu_bcnd=custom";
+  oco_solver *slow = flow("%s", keys), *fast = step(flow("%s", keys), 80);
+  int calm = 0, broken_calms = 0;
+  for (int count = 0; count < 80; count++) {
+    const double repairs = measure(slow, "repairs");
+    const bool repaired = measure(step(slow, 1), "repairs") > repairs;
+    broken_calms += repaired && calm >= 3;
+    calm = repaired ? 0 : calm + 1;
+  }
+  cr_expect_gt(broken_calms, 0);
+  cr_expect_str_empty(first_difference(fast, slow));
+}
+
+Test(same_bits, on_any_number_of_threads, .fini = end_flows) {
+  setenv("OMP_NUM_THREADS", "1", true); // so that the library leaves the count alone
+  on_cpu();
+  for (int n = 0; n < FLOWS; n++) {
+    omp_set_num_threads(1);
+    oco_solver *one = run(n, "");
+    omp_set_num_threads(3);
+    expect_same(n, run(n, ""), one);
+    cr_assert_eq(omp_get_max_threads(), 3);
+  }
+}
+
+/// Chooses an instruction set, and says whether the build and the processor have it.
+static bool choose_set(const char *name) {
+  setenv("OCOTILLO_SIMD", name, true);
+  oco_sweeps *sweeps;
+  const bool found = !oco_sweeps_create((oco_scheme){0}, NULL, &sweeps, NULL) && !strcmp(oco_sweeps_name(sweeps), name);
+  oco_sweeps_destroy(sweeps);
+  return found;
+}
+
+Test(same_bits, at_any_vector_width, .fini = end_flows) {
+  static const char *const sets[] = {"avx512", "avx2", "portable"};
+  if (choose_set(sets[0]) + choose_set(sets[1]) + choose_set(sets[2]) < 2) cr_skip_test("needs two instruction sets");
+  on_cpu();
+  for (int n = 0; n < FLOWS; n++) {
+    oco_solver *widest = NULL;
+    for (int set = 0; set < 3; set++) {
+      if (!choose_set(sets[set])) continue;
+      if (widest)
+        expect_same(n, run(n, ""), widest);
+      else
+        widest = run(n, "");
+    }
+  }
+}
+
+Test(same_bits, with_plain_and_tuned_kernels, .fini = end_flows) {
+  on_gpu();
+  for (int n = 0; n < FLOWS; n++) expect_same(n, run(n, "gpu_kernels=plain"), run(n, ""));
+}
+
+Test(same_bits, on_the_cpu_and_the_gpu_with_exact_math, .fini = end_flows) {
+  on_gpu();
+  for (int n = 0; n < ARITHMETIC_FLOWS; n++) expect_same(n, run(n, "math=exact"), run(n, "backend=cpu"));
+}
