@@ -59,7 +59,7 @@ static void print_plain(const report *r) {
   const oco_snapshot *s = r->snapshot;
   const oco_geometry *g = &s->geometry;
   printf("file   %s", s->path.text);
-  if (s->split) printf(", in %d x %d x %d parts", g->ranks[0], g->ranks[1], g->ranks[2]);
+  if (oco_format_parts(g) > 1) printf(", in %d x %d x %d parts", g->ranks[0], g->ranks[1], g->ranks[2]);
   printf("\ngrid   %s cells, from (%.10g, %.10g, %.10g) to (%.10g, %.10g, %.10g)\n", oco_shape_format(g->cells).text,
          g->lower[0], g->lower[1], g->lower[2], g->lower[0] + g->length[0], g->lower[1] + g->length[1],
          g->lower[2] + g->length[2]);

@@ -117,6 +117,15 @@ def gpu():
     return "gpu"
 
 
+@pytest.fixture(scope="session")
+def large_gpu(gpu):
+    """Skips the test unless the first GPU has about 80 GB or more."""
+    total = ctypes.c_size_t()
+    if ctypes.CDLL("libcuda.so.1").cuDeviceTotalMem_v2(ctypes.byref(total), 0) or total.value < 75e9:
+        pytest.skip("needs a GPU of 80 GB")
+    return gpu
+
+
 @pytest.fixture(scope="session", params=["cpu", "gpu"])
 def backend(request):
     """Runs the test once for each backend; pass it on as `backend=backend`."""
