@@ -1,9 +1,12 @@
 // How far a run has come.
 #include "cli/commands.h"
 #include "cli/display.h"
+#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /// In seconds: between redrawings of the bar, and the least and most between lines of a log.
@@ -15,17 +18,31 @@ enum { BAR_WIDTH = 16, USUAL_COLUMNS = 80 };
 
 static oco_clock clock_of(const oco_run *run) { return *oco_fluid_clock(run->simulation.fluid); }
 
-/// mpirun gives its ranks a terminal for their output even when its own goes to a file. That one has no width.
-static int terminal_columns(void) {
+/// 0 unless `file` is a terminal.
+static int columns_of(int file) {
   struct winsize size;
-  if (!isatty(STDOUT_FILENO) || ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return 0;
-  return size.ws_col ? size.ws_col : isatty(STDERR_FILENO) * USUAL_COLUMNS;
+  if (ioctl(file, TIOCGWINSZ, &size) != 0) return 0;
+  return size.ws_col ? size.ws_col : USUAL_COLUMNS;
+}
+
+/// mpirun gives its ranks a terminal for their output even when its own goes to a file, so its own is what counts.
+static int terminal_columns(void) {
+  if (!getenv("OMPI_COMM_WORLD_SIZE") || !isatty(STDOUT_FILENO)) return columns_of(STDOUT_FILENO);
+  const oco_path launchers = oco_path_of("/proc/%d/fd/1", (int)getppid());
+  struct stat ours, theirs;
+  if (fstat(STDOUT_FILENO, &ours) != 0 || stat(launchers.text, &theirs) != 0) return 0;
+  if (!S_ISCHR(theirs.st_mode) || theirs.st_rdev == ours.st_rdev) return 0; // the latter: a script lies between
+  const int file = open(launchers.text, O_WRONLY | O_NOCTTY);
+  if (file < 0) return 0;
+  const int columns = columns_of(file);
+  close(file);
+  return columns;
 }
 
 cli_progress cli_progress_begin(const oco_run *run) {
   const double now = oco_wall_time();
   return (cli_progress){.shown = cli_speaks(),
-                        .terminal = terminal_columns() > 0,
+                        .terminal = cli_speaks() && terminal_columns() > 0,
                         .first = clock_of(run),
                         .begun = now,
                         .last_shown = now,

@@ -22,7 +22,8 @@ static void inherit_gamma(const oco_start *file, oco_parameters *parameters, oco
   char digits[32];
   snprintf(digits, sizeof digits, "%.17g", file->gamma);
   oco_parameters_set(parameters, "gamma", digits);
-  config->fluid.gamma = file->gamma;
+  const oco_key key = {.name = "gamma", .type = OCO_KEY_REAL, .size = sizeof(double)};
+  oco_parameters_apply(parameters, &key, 1, &config->fluid.gamma); // which also gives the text its standard form
 }
 
 void oco_origin_inherit(const oco_origin *origin, oco_parameters *parameters, oco_config *config, FILE *warnings) {

@@ -65,10 +65,11 @@ def test_a_log_has_the_banner_and_ends_with_the_rate(ocotillo, backend):
     assert 16 * 12 * 10 * steps / rate == pytest.approx(seconds, abs=1e-3, rel=1e-3)
 
 
-def test_a_terminal_gets_a_bar(ocotillo):
+@pytest.mark.parametrize("launcher", [[], ["mpirun", "-n", 2]])
+def test_a_terminal_gets_a_bar(ocotillo, launcher):
     ours, theirs = pty.openpty()
     redirect = ["sh", "-c", f'exec "$@" > {os.ttyname(theirs)} 2>&1', "sh"]
-    ocotillo.start(ocotillo.write_input(**SOD), tout=1e9, outstep=1e9, prefix=redirect)
+    ocotillo.start(ocotillo.write_input(**SOD), tout=1e9, outstep=1e9, prefix=redirect + launcher)
     shown = b""
     while b" left" not in shown:
         assert b"ocotillo:" not in shown
@@ -76,6 +77,12 @@ def test_a_terminal_gets_a_bar(ocotillo):
     assert re.search(rb"\r\[[#-]+\] +0%", shown)
     os.close(ours)
     os.close(theirs)
+
+
+def test_a_log_behind_mpirun_gets_plain_lines(ocotillo):
+    process = ocotillo.start(ocotillo.write_input(**SOD), tout=1e9, outstep=1e9, ranks=2)
+    line = next(line for line in process.stdout if " left" in line)
+    assert re.fullmatch(r" +0% +t \S+ +dt \S+ +step \d+ +\d+:\d\d:\d\d left\n", line)
 
 
 @pytest.mark.parametrize("more", [{}, {"mhd": 1, "n_scalars": 2, "n_hydro": 0}, {"precision": "single", "slices": 1}])

@@ -1,7 +1,9 @@
 #include "support/support.h"
+#include <malloc.h>
 #include <math.h>
 #include <ocotillo/memory.h>
 #include <ocotillo/solver.h>
+#include <omp.h>
 #include <string.h>
 
 enum { CELLS = 32 };
@@ -106,10 +108,21 @@ static void cycles_leave_nothing(const char *keys, int cycles) {
 }
 
 Test(solver, a_thousand_solvers_leave_no_memory_behind, .init = start_mpi, .fini = end_mpi) {
+  omp_set_num_threads(1);
   cycles_leave_nothing(UNIFORM "backend=cpu", 1000);
 }
 
 Test(solver, solvers_leave_no_gpu_memory_behind, .init = start_mpi, .fini = end_mpi) {
   require_gpu();
   cycles_leave_nothing(UNIFORM "backend=gpu", 20);
+}
+
+Test(solver, memory_is_flat_over_a_hundred_thousand_steps, .init = start_mpi, .fini = end_mpi) {
+  omp_set_num_threads(1);
+  oco_solver *solver = create(MPI_COMM_WORLD, UNIFORM "backend=cpu\nnx=4");
+  REQUIRE_OK(oco_solver_step(solver, 10, &err));
+  const size_t before = mallinfo2().uordblks + bytes_held(OCO_HOST);
+  REQUIRE_OK(oco_solver_step(solver, 100000, &err));
+  cr_expect_lt(mallinfo2().uordblks + bytes_held(OCO_HOST), before + 10000);
+  oco_solver_destroy(solver);
 }
