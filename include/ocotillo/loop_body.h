@@ -14,7 +14,7 @@ typedef struct {
 #define OCO_AT(view, ...) OCO_AT_(view, __VA_ARGS__, 0, 0, 0)
 
 /// Adds to an element that other iterations may be adding to, and returns its value before.
-OCO_INLINE double oco_atomic_add(double *element, double amount) {
+OCO_INLINE double oco_atomic_add(double *element, double amount) { // NOLINT(readability-non-const-parameter)
 #if defined __CUDA_ARCH__ || defined __CUDACC_RTC__
   return atomicAdd(element, amount);
 #else

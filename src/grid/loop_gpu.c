@@ -104,9 +104,9 @@ static tiling tiling_of(oco_box box, int dimensions) {
     block[0] = threads_for(oco_box_extent(box, 0), ROW);
     block[1] = OCO_LOOP_THREADS / block[0];
   }
-  if (dimensions > 2) {
-    block[2] = lesser(block[1] / threads_for(oco_box_extent(box, 1), block[1]), MOST_THREADS_Z);
-    block[1] /= block[2];
+  while (dimensions > 2 && block[1] / 2 >= oco_box_extent(box, 1) && block[2] < MOST_THREADS_Z) {
+    block[1] /= 2;
+    block[2] *= 2;
   }
   for (int axis = 0; axis < 3; axis++) {
     const int64_t tile = (int64_t)block[axis] * (axis == dimensions - 1 ? OCO_LOOP_DEPTH : 1);
@@ -120,7 +120,7 @@ static oco_gpu_shape shape_of(tiling cover, int64_t most_blocks) {
   for (int axis = 0; axis < 3; axis++) {
     shape.block[axis] = cover.block[axis];
     shape.grid[axis] = lesser(cover.tiles[axis], lesser(most_blocks, grid_limit[axis]));
-    most_blocks /= shape.grid[axis];
+    if (shape.grid[axis] > 1) most_blocks /= shape.grid[axis];
   }
   return shape;
 }

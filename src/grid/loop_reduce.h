@@ -16,7 +16,7 @@ OCO_INLINE double oco_identity(oco_role role) {
 
 /// Unlike fmin and fmax, it keeps a NaN.
 OCO_INLINE double oco_combine(oco_role role, double a, double b) {
-  if (role == OCO_ROLE_MIN) return (b < a) | (b != b) ? b : a;
-  if (role == OCO_ROLE_MAX) return (b > a) | (b != b) ? b : a;
+  if (role == OCO_ROLE_MIN) return ((b < a) | (b != b)) ? b : a;
+  if (role == OCO_ROLE_MAX) return ((b > a) | (b != b)) ? b : a;
   return a + b;
 }
