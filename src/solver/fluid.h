@@ -64,9 +64,6 @@ oco_fluid_times oco_fluid_get_times(const oco_fluid *fluid);
 /// A restart may write to it.
 oco_clock *oco_fluid_clock(oco_fluid *fluid);
 
-/// Brings the ghosts of the state up to date, for output. It changes no later result.
-oco_status oco_fluid_fill_ghosts(oco_fluid *fluid, oco_error *err);
-
 /// Checks a state that was set or changed from outside, and finds its time step. It must precede the next step.
 oco_status oco_fluid_prepare(oco_fluid *fluid, oco_error *err);
 
