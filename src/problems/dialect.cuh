@@ -5,15 +5,21 @@
 
 #define OCO_ON_GPU 1
 
+#pragma nv_diag_suppress 2361 // C lets an int initialise a double in braces
+
 namespace oco_dialect {
 
 template <class T> struct oco_same { typedef T type; };
 template <class T> using oco_type_of = T;
 
-template <class T> constexpr void oco_assign(T &to, const typename oco_same<T>::type &from) { to = from; }
-template <class T, size_t count>
-constexpr void oco_assign(T (&to)[count], const typename oco_same<T>::type (&from)[count]) {
-  for (size_t i = 0; i < count; i++) oco_assign(to[i], from[i]);
+template <class T> constexpr void oco_copy_value(T &to, const T &from) { to = from; }
+template <class T, size_t count> constexpr void oco_copy_value(T (&to)[count], const T (&from)[count]) {
+  for (size_t i = 0; i < count; i++) oco_copy_value(to[i], from[i]);
+}
+
+/// Assigns as an initialiser does: from a list in braces too, and to an array too.
+template <class T> constexpr void oco_assign(T &to, const typename oco_same<T>::type &from) {
+  oco_copy_value(to, from);
 }
 
 /// Becomes any struct: zeros, but for the members that `fill` sets.

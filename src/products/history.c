@@ -21,6 +21,18 @@ static oco_status measure(oco_fluid *fluid, row *out, oco_error *err) {
   return status == OCO_OK ? oco_fluid_ledger(fluid, &out->entries[1], &out->counts[1], err) : status;
 }
 
+/// A problem's tally or measure may not take the name of another column.
+static oco_status check_names(const char *header, oco_error *err) {
+  for (const char *name = header; name && *name; name += strcspn(name, ",\n") + 1) {
+    const size_t length = strcspn(name, ",\n");
+    for (const char *comma = name; (comma = strchr(comma + 1, ','));)
+      if (strncmp(comma + 1, name, length) == 0 && strchr(",\n", comma[1 + length]))
+        return oco_fail(err, OCO_ERR_INPUT, "the history has a column '%.*s' already: rename the problem's",
+                        (int)length, name);
+  }
+  return OCO_OK;
+}
+
 /// The caller frees it. NULL if there is no memory.
 static char *header_of(const row *values) {
   char *text = NULL;
@@ -94,7 +106,9 @@ oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, 
   if (status == OCO_OK) status = measure(fluid, &values, err);
   if (status != OCO_OK) return status;
   char *header = header_of(&values);
-  status = agree_on_write(comm, oco_rank(comm) != 0 || (header && begin(path, header, &values, due)), path, err);
+  status = oco_agree(comm, check_names(header, err), err);
+  if (status == OCO_OK)
+    status = agree_on_write(comm, oco_rank(comm) != 0 || (header && begin(path, header, &values, due)), path, err);
   free(header);
   return status;
 }

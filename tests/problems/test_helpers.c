@@ -1,0 +1,87 @@
+// What a problem file can call: tables and noise.
+#include "problems/files.h"
+#include "support/support.h"
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct {
+  oco_setup setup;
+  oco_table table;
+  double numbers[64];
+} loaded;
+
+static oco_status load(const char *text, loaded *to, oco_error *err) {
+  *to = (loaded){.table.offset = offsetof(loaded, numbers)};
+  FILE *file = tmpfile();
+  fputs(text, file);
+  fflush(file);
+  snprintf(to->table.file, sizeof to->table.file, "/dev/fd/%d", fileno(file));
+  double *numbers;
+  const oco_status status = oco_table_read(MPI_COMM_WORLD, (const char *[]){NULL}, &to->table, &numbers, err);
+  if (status == OCO_OK) memcpy(to->numbers, numbers, sizeof(double) * to->table.rows * to->table.columns);
+  free(numbers);
+  fclose(file);
+  return status;
+}
+
+Test(helpers, interpolation_follows_a_bent_line_with_even_and_uneven_rows, .init = start_mpi, .fini = end_mpi) {
+  // Both hold 3 x and |x - 1|, from -1 to 3.
+  const char *const texts[] = {"\xef\xbb\xbf# x\r\n-1 -3 2\r\n0\t0 1 # note\r\n\r\n1 3 0\r\n2.0d0 6 1\r\n3 9 2",
+                               "-1,-3,2\n-0.75,-2.25,1.75\n1,3,0\n1.5,4.5,0.5\n2.75,8.25,1.75\n3,9,2\n"};
+  for (int uneven = 0; uneven < 2; uneven++) {
+    oco_error err;
+    loaded t;
+    REQUIRE_OK(load(texts[uneven], &t, &err));
+    cr_expect_eq(t.table.per_step == 0, uneven);
+    for (int n = -32; n <= 64; n++) {
+      const double x = n / 16.0, held = fmin(fmax(x, -1), 3);
+      cr_expect_float_eq(oco_interpolate(&t.setup, &t.table, 1, x), 3 * held, 1e-14, "at %g", x);
+      cr_expect_float_eq(oco_interpolate(&t.setup, &t.table, 2, x), fabs(held - 1), 1e-14, "at %g", x);
+    }
+    cr_expect_eq(oco_interpolate(&t.setup, &t.table, 1, -INFINITY), -3);
+    cr_expect_eq(oco_interpolate(&t.setup, &t.table, 1, INFINITY), 9);
+    cr_expect(isnan(oco_interpolate(&t.setup, &t.table, 1, NAN)));
+    cr_expect(isnan(oco_interpolate(&t.setup, &t.table, 3, 0)));
+  }
+}
+
+Test(helpers, a_list_has_rows_but_cannot_be_interpolated, .init = start_mpi, .fini = end_mpi) {
+  oco_error err;
+  loaded t;
+  REQUIRE_OK(load("5 1\n2 7\n3 4\n", &t, &err));
+  cr_expect_eq(t.table.rows, 3);
+  cr_expect_eq(oco_row(&t.setup, &t.table, 1)[1], 7);
+  cr_expect(isnan(oco_interpolate(&t.setup, &t.table, 1, 3)));
+}
+
+Test(helpers, a_bad_table_is_refused_with_its_line, .init = start_mpi, .fini = end_mpi) {
+  const char *const cases[][2] = {{"1 2\n3\n", ":2: this row has 1"},
+                                  {"# a\nT rate\n", ":2: 'T'"},
+                                  {"1 nan\n", ":1: 'nan'"},
+                                  {"# nothing\n", "no rows"}};
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    oco_error err;
+    loaded t;
+    cr_assert_eq(load(cases[i][0], &t, &err), OCO_ERR_INPUT);
+    cr_expect(strstr(err.message, cases[i][1]), "%s", err.message);
+  }
+}
+
+Test(helpers, noise_is_uniform_and_unlike_its_neighbours) {
+  enum { SIDE = 40, COUNT = SIDE * SIDE * SIDE };
+  double mean = 0, square = 0, products[5] = {0};
+  for (int n = 0; n < COUNT; n++) {
+    const int i = n % SIDE - 5, j = n / SIDE % SIDE, k = n / (SIDE * SIDE);
+    const double x = oco_noise(7, i, j, k);
+    const double others[] = {oco_noise(8, i, j, k), oco_noise(7, i + 1, j, k), oco_noise(7, i, j + 1, k),
+                             oco_noise(7, i, j, k + 1), i == j ? 0 : oco_noise(7, j, i, k)};
+    cr_assert_lt(fabs(x), 1);
+    mean += x / COUNT;
+    square += x * x / COUNT;
+    for (int m = 0; m < 5; m++) products[m] += x * others[m] / COUNT;
+  }
+  const double scatter = 4 * sqrt(1.0 / 3 / COUNT); // four standard errors of the mean
+  cr_expect_float_eq(mean, 0, scatter);
+  cr_expect_float_eq(square, 1.0 / 3, scatter);
+  for (int m = 0; m < 5; m++) cr_expect_float_eq(products[m], 0, scatter, "neighbour %d", m);
+}

@@ -1,0 +1,117 @@
+"""A user's own problem file, from compiling it to its columns in the history."""
+
+import shutil
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+from results import assert_same_bits, box, read_fields, read_history
+
+ROOT = Path(__file__).resolve().parents[2]
+RUN = box([8]) | {"gamma": 2, "tout": 0.01, "outstep": 0.01, "outdir": "o"}
+INITIAL = "static void initial(const oco_setup *setup, oco_point at, oco_gas *gas)"
+UPDATE = "static void update(const oco_setup *setup, oco_point at, oco_gas *gas, double *tally)"
+STILL = INITIAL + " { gas->rho = gas->p = 1; }\n"
+KEYED = f"""
+typedef struct {{ double level; oco_table profile; }} settings;
+static const oco_key keys[] = {{
+    {{"level", OCO_KEY_REAL, OCO_MEMBER(settings, level), "1", "(0, 10]", "The pressure"}},
+    {{"profile", OCO_KEY_TABLE, OCO_MEMBER(settings, profile), "profile.dat", NULL, "The density along x"}},
+}};
+{INITIAL} {{
+  const settings *key = oco_keys(setup);
+  gas->rho = oco_interpolate(setup, &key->profile, 1, at.x);
+  gas->p = key->level;
+}}
+OCO_PROBLEM = {{.initial = initial, .keys = OCO_KEYS(settings, keys)}};
+"""
+
+
+def write_problem(ocotillo, text, folder=".", **keys):
+    """Writes mine.c and an input file that names it, and returns the input file."""
+    (ocotillo.folder / folder).mkdir(exist_ok=True)
+    (ocotillo.folder / folder / "mine.c").write_text("#include <ocotillo/problem.h>\n" + text)
+    return ocotillo.write_input(f"{folder}/input.txt", problem="mine.c", **RUN | keys)
+
+
+def test_keys_and_tables_are_found_beside_the_input_file_and_checked(ocotillo):
+    folder = 'my "study" é'
+    file = write_problem(ocotillo, KEYED, folder)
+    assert "cannot find the table 'profile.dat'" in ocotillo.fails(file)
+    (ocotillo.folder / folder / "profile.dat").write_text("0 1\n1 17\n")
+    ocotillo(file, level=3, ranks=2)
+    fields = read_fields(ocotillo.folder / "o", 0)
+    assert fields["density"].ravel().tolist() == list(range(2, 17, 2))
+    assert np.all(fields["Energy"] == 3)
+    assert "level: must be a finite number that is greater than 0 and at most 10" in ocotillo.fails(file, level=11)
+    assert "did you mean 'level'" in ocotillo.fails(file, levle=2)
+
+
+def test_ordinary_c_means_the_same_on_each_backend(ocotillo, backend):
+    sample = ROOT / "tests/problems/samples/ordinary_c.c"
+    ocotillo(ocotillo.write_input(problem=sample, backend=backend, **RUN))
+    last = read_history(ocotillo.folder / "o")[-1]
+    assert [last[f"t{n}"] / (8 * last["step"]) for n in range(1, 10)] == pytest.approx(range(1, 10), rel=1e-14)
+
+
+@pytest.mark.parametrize(
+    ("name", "source"), [("brio_wu", "riemann"), ("disk", "disk_3d"), ("field_loop", "advecting_field_loop")]
+)
+def test_a_copy_of_a_built_in_file_gives_its_bits(ocotillo, inputs, backend, name, source):
+    shutil.copy(ROOT / f"src/problems/builtin/{source}.c", ocotillo.folder)
+    file = inputs / f"{name}.txt"
+    keys = {f"n{axis}": 10 for axis in "xyz" if f"\nn{axis}=" in file.read_text()} | {"n_steps_limit": 1}
+    ocotillo(file, outdir="built_in", backend=backend, **keys)
+    assert "has no effect" in ocotillo(file, outdir="copy", backend=backend, problem=f"{source}.c", **keys).stderr
+    assert_same_bits(read_fields(ocotillo.folder / "built_in", 1), read_fields(ocotillo.folder / "copy", 1))
+
+
+def test_a_file_can_add_a_hook_to_a_built_in_setup(ocotillo, backend):
+    text = UPDATE + " { gas->p += 100 * at.dt; }\nOCO_PROBLEM = {.update = update};"
+    ocotillo(write_problem(ocotillo, text, init="Constant", rho=1, P=2, backend=backend))
+    assert read_fields(ocotillo.folder / "o", 1)["Energy"] == pytest.approx(3)
+
+
+def test_an_edit_to_a_header_is_compiled_recorded_and_noticed_on_restart(ocotillo):
+    text = '#include "level.h"\n' + INITIAL + " { gas->rho = gas->p = LEVEL; }\nOCO_PROBLEM = {.initial = initial};\n"
+    file, header = write_problem(ocotillo, text), ocotillo.folder / "level.h"
+    header.write_text("#define LEVEL 2\n")
+    ocotillo(file)
+    with h5py.File(ocotillo.folder / "o/0/0.h5.0") as snapshot:
+        assert "#define LEVEL 2" in str(snapshot.attrs["problem_text"])
+    assert "problem file has changed" not in ocotillo(file, resume=1, tout=0.02).stderr
+    header.write_text("#define LEVEL 3\n")
+    assert "problem file has changed" in ocotillo(file, resume=1, tout=0.03).stderr
+    ocotillo(file, outdir="fresh")
+    assert np.all(read_fields(ocotillo.folder / "fresh", 0)["density"] == 3)
+
+
+def test_a_hook_that_ruins_a_cell_is_named_with_it(ocotillo, backend):
+    text = STILL + UPDATE + " { if (at.i == 5) gas->p = -1; }\nOCO_PROBLEM = {.initial = initial, .update = update};"
+    message = ocotillo.fails(write_problem(ocotillo, text, backend=backend))
+    assert "update" in message
+    assert "(5" in message or "cell 5" in message
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ('#include "state.h"\n\nint broken = missing;\n', "mine.c:4:"),
+        (STILL, "OCO_PROBLEM"),
+        (STILL + "OCO_PROBLEM = {.update = initial};", "incompatible"),
+        (STILL + 'OCO_PROBLEM = {.initial = initial, .scalars = {"a,b"}};', "'a,b' must be"),
+        (STILL + 'OCO_PROBLEM = {.initial = initial, .measures = {{"a"}}};', "each needs the other"),
+        (STILL + UPDATE + ' {}\nOCO_PROBLEM = {.initial = initial, .update = update, .tallies = {"mass"}};', "'mass'"),
+        (INITIAL + " { gas->rho = gas->p = gas->by = 1; }\nOCO_PROBLEM = {.initial = initial};", ".mhd = true"),
+    ],
+    ids=["line", "no_list", "wrong_hook", "name", "no_hook", "taken_name", "field"],
+)
+def test_a_faulty_file_is_refused_with_the_cause(ocotillo, text, reason):
+    assert reason in ocotillo.fails(write_problem(ocotillo, text, backend="cpu"))
+
+
+def test_a_missing_file_stops_every_rank(ocotillo):
+    assert "cannot find the problem file 'lost.c'" in ocotillo.fails(
+        ocotillo.write_input(problem="lost.c", **RUN), ranks=2
+    )

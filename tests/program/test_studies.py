@@ -1,0 +1,142 @@
+"""The studies in inputs/, on small grids, each against an answer from elsewhere."""
+
+import numpy as np
+import pytest
+from results import assert_same_bits, box, read_centres, read_fields, read_history
+
+GAMMA = 5 / 3
+
+
+def octant(cells, length, outer):
+    return box([cells] * 3, 0, length, outer) | {f"{axis}l_bcnd": "reflect" for axis in "xyz"}
+
+
+def left_through_faces(history, quantity):
+    return sum(history[name] for name in history.dtype.names if name.startswith(f"{quantity}_out_"))
+
+
+def assert_budget_closes(history, quantity, gained):
+    expected = history[quantity][0] + gained - left_through_faces(history, quantity)
+    assert np.abs(history[quantity] - expected).max() < 1e-13 * history[quantity].max()
+    assert np.abs(gained).max() > 1e-6 * history[quantity].max()
+
+
+def test_the_sedov_shock_follows_the_similarity_solution(ocotillo, inputs, backend):
+    ocotillo(
+        inputs / "sedov.txt", backend=backend, outdir="o", energy=1 / 8, outstep=0.04, **octant(24, 0.5, "outflow")
+    )
+    out = ocotillo.folder / "o"
+    assert read_history(out)["energy"][0] == pytest.approx(1 / 8 + 1e-5 / (GAMMA - 1) / 8, rel=1e-13)
+    r = np.linalg.norm(read_centres(out), axis=0)
+    for number, t in [(1, 0.04), (2, 0.08)]:
+        # The sphere of undisturbed gas that holds as much mass as has been moved at all ends in the smeared shock's
+        # foot, and the densest cells lie in its head; the exact radius must be between them, a few cells apart.
+        density = read_fields(out, number)["density"]
+        head = r[density > 0.9 * density.max()].mean()
+        foot = (6 / np.pi * np.count_nonzero(np.abs(density - 1) > 0.3) / 48**3) ** (1 / 3)
+        assert head < 1.1517 * t**0.4 < foot < head + 2.5 / 48
+
+
+def chevalier_clegg(r):
+    """The density and speed of the wind from a unit sphere with unit mass rate and power."""
+    slow, fast = np.geomspace(1e-3, 1, 2000), np.geomspace(1, 30, 2000)
+    mach = np.concatenate([slow, fast])
+    ratio = (GAMMA - 1 + 2 / mach**2) / (GAMMA + 1)
+    inside = ((3 * GAMMA + 1 / mach**2) / (1 + 3 * GAMMA)) ** (-(3 * GAMMA + 1) / (5 * GAMMA + 1))
+    inside *= ratio ** ((GAMMA + 1) / (2 * (5 * GAMMA + 1)))
+    outside = np.sqrt(mach ** (2 / (GAMMA - 1)) * ratio ** ((GAMMA + 1) / (2 * (GAMMA - 1))))
+    local = np.interp(r, np.where(mach < 1, inside, outside), mach)
+    speed = np.sqrt(2 * local**2 / (local**2 + 2 / (GAMMA - 1)))
+    return np.minimum(r, 1) ** 3 / (4 * np.pi * r**2 * speed), speed
+
+
+def test_the_starburst_converges_to_the_chevalier_clegg_wind(ocotillo, inputs, backend):
+    errors = []
+    for n in (9, 18):
+        ocotillo(inputs / "starburst.txt", backend=backend, outdir=n, tout=6, outstep=3, **octant(n, 1.8, "diode"))
+        out = ocotillo.folder / str(n)
+        fields, r = read_fields(out, 2), np.linalg.norm(read_centres(out), axis=0)
+        density, speed = chevalier_clegg(r)
+        found = np.linalg.norm([fields[f"momentum_{axis}"] for axis in "xyz"], axis=0) / fields["density"]
+        errors.append(np.abs([fields["density"] / density - 1, found - speed])[:, r < 1.7].mean(axis=1))
+    # The exact gradients are infinite at the sphere's edge, which leaves first order.
+    assert np.all(errors[1] < 0.04)
+    assert np.all(errors[0] / errors[1] > 1.8)
+
+    history = read_history(out)
+    assert history["injected_energy"][-1] == pytest.approx(6 / 8, rel=0.005)
+    assert_budget_closes(history, "mass", history["injected_mass"])
+    assert_budget_closes(history, "energy", history["injected_energy"])
+
+
+def test_the_atmosphere_stays_at_rest_to_truncation_error(ocotillo, inputs, backend):
+    machs = []
+    for n in (48, 96):
+        ocotillo(inputs / "atmosphere.txt", backend=backend, outdir=n, nx=4, ny=n, tout=1, outstep=1)
+        fields = read_fields(ocotillo.folder / str(n), 1)
+        machs.append(np.abs(fields["momentum_y"]).sum() / fields["density"].sum())
+    assert machs[1] < 1e-3
+    assert machs[0] / machs[1] > 3.3
+
+
+def test_cooling_limits_the_mixing_layers_step_and_its_budget_closes(ocotillo, inputs, backend):
+    keys = {"nx": 16, "ny": 48, "tout": 0.2, "outstep": 0.2, "n_history": 1, "largest_loss": 0.04}
+    ocotillo(inputs / "mixing_layer.txt", backend=backend, outdir="o", **keys)
+    history = read_history(ocotillo.folder / "o")
+    assert history["dt"][1] == pytest.approx(0.04 * 0.05, rel=0.01)  # of the cooling time; sound would allow 0.007
+    assert np.all(np.diff(history["radiated"]) < 0.04 * history["energy"][:-1])
+    assert_budget_closes(history, "energy", -history["radiated"])
+
+
+CLOUD = {"nx": 24, "ny": 12, "nz": 12, "tout": 60, "outstep": 30, "radius": 0.02}
+STIRRED = {"nx": 12, "ny": 12, "nz": 12, "tout": 0.2, "outstep": 0.1, "correlation_time": 0.15, "field": 0.3}
+
+
+@pytest.mark.parametrize(("study", "keys"), [("cloud_in_wind", CLOUD), ("turbulence", STIRRED)])
+def test_a_study_has_the_same_bits_on_three_ranks_and_when_resumed(ocotillo, inputs, backend, study, keys):
+    file = inputs / f"{study}.txt"
+    ocotillo(file, backend=backend, outdir="whole", **keys)
+    ocotillo(file, backend=backend, outdir="split", ranks=3, **keys | {"tout": keys["outstep"]})
+    ocotillo(file, backend=backend, outdir="split", resume=1, **keys)
+    whole, split = ocotillo.folder / "whole", ocotillo.folder / "split"
+    for number in (1, 2):
+        assert_same_bits(read_fields(whole, number), read_fields(split, number))
+    assert (whole / "history.csv").read_text() == (split / "history.csv").read_text()
+
+    history = read_history(whole)
+    if study == "turbulence":
+        assert history["magnetic_energy"][0] == pytest.approx(0.3**2 / 2)
+        assert_budget_closes(history, "energy", history["driven_energy"])
+    else:
+        assert history["frame_speed"][-1] > 0
+        assert history["radiated"][-1] > 0
+        assert_budget_closes(history, "energy", history["frame_work"] - history["radiated"])
+
+
+def test_the_clouds_table_cools_as_the_built_in_curve_does(ocotillo, inputs, backend):
+    # Gas at 2e5 K comes from a cloud in a hotter wind. It then cools by the table, or, in a colder wind, by cooling=cie.
+    still = box([8], -0.001, 0.002) | {"ny": 1, "nz": 1, "backend": backend, "tout": 0.1, "outstep": 0.1}
+    ocotillo(inputs / "cloud_in_wind.txt", outdir="start", **still | {"tout": 0, "wind_temperature": 2e7})
+    again = still | {"init": "Read_Grid", "indir": "start/0/", "nfile": 0, "wind_density": 1, "cfl": 0.001}
+    ocotillo(inputs / "cloud_in_wind.txt", outdir="table", **again)
+    ocotillo(inputs / "cloud_in_wind.txt", outdir="curve", cooling="cie", **again | {"wind_temperature": 1e5})
+    table, curve = (read_history(ocotillo.folder / name)[-1] for name in ("table", "curve"))
+    assert curve["radiated"] == 0
+    assert table["radiated"] == pytest.approx(curve["cooled_energy"], rel=0.01)
+
+
+def test_the_turbulences_forcing_is_the_same_at_two_resolutions(ocotillo, inputs, backend):
+    # A weak force without divergence only accelerates the gas. One cell's centre in three is also a coarse cell's.
+    velocities = []
+    for n in (6, 18):
+        keys = {"nx": n, "ny": n, "nz": n, "acceleration": 1e-3, "tout": 1e-4, "outstep": 1e-4, "cfl": 0.0005}
+        ocotillo(inputs / "turbulence.txt", backend=backend, outdir=n, correlation_time=0.01, **keys)
+        fields = read_fields(ocotillo.folder / str(n), 1)
+        velocities.append(np.array([fields[f"momentum_{axis}"] / fields["density"] for axis in "xyz"]))
+    coarse, fine = velocities
+    assert np.abs(coarse - fine[:, 1::3, 1::3, 1::3]).max() < 1e-3 * np.abs(coarse).max()
+    assert np.sqrt(np.mean(fine**2) * 3) == pytest.approx(1e-3 * 1e-4, rel=0.25)
+
+    modes, k = np.fft.fftn(fine, axes=(1, 2, 3)), np.meshgrid(*[np.fft.fftfreq(18, 1 / 18)] * 3, indexing="ij")
+    assert np.abs((modes * k).sum(axis=0)).max() < 1e-3 * np.abs(modes).max()
+    assert np.abs(modes[:, np.linalg.norm(k, axis=0) > 2]).max() < 1e-3 * np.abs(modes).max()
