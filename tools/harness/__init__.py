@@ -1,0 +1,1 @@
+"""What tools/bench and tools/validate are made of. It is not installed."""

@@ -1,0 +1,93 @@
+"""What the benchmark runs, and the counts from which it takes the hardware's limit."""
+
+from dataclasses import dataclass, field, replace
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from .program import Keys, periodic_box
+
+
+class Work(NamedTuple):
+    """For one update of one cell."""
+
+    operations: int  # instructions in the floating-point pipe; a fused multiply-add is one
+    values: int  # numbers moved to or from memory: two passes read the state three times and write it twice
+
+
+HYDRO = Work(operations=1200, values=5 * 5)
+MHD = Work(operations=3300, values=5 * 8)
+
+# Floating-point instructions that a multiprocessor starts in a clock, double and single, by architecture.
+LANES = {70: (32, 64), 75: (2, 64), 80: (32, 64), 86: (2, 128), 89: (2, 128), 90: (64, 128), 100: (64, 128)}
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    cells: tuple[int, ...]
+    steps: int = 200
+    keys: Keys = field(default_factory=dict)
+    input: str = "sound_wave"
+    work: Work | None = None
+    baseline: str | None = None  # the case that it is compared with
+    environment: Keys = field(default_factory=dict)
+
+    @property
+    def count(self) -> int:
+        return prod(self.cells)
+
+    def overrides(self) -> Keys:
+        box = periodic_box(self.cells) if self.input.endswith("wave") else {}
+        sizes = {f"n{axis}": count for axis, count in zip("xyz", self.cells, strict=False)}
+        return {**box, **sizes, "tout": 1e9, "outstep": 1e9, "n_steps_limit": self.steps, "n_hydro": 0, **self.keys}
+
+    def shrunk(self, factor: int) -> "Case":
+        cells = tuple(max(8, count // factor) for count in self.cells)
+        return replace(self, cells=cells, steps=max(1, self.steps // factor))
+
+
+def cube(side: int) -> tuple[int, int, int]:
+    return side, side, side
+
+
+def variant(name: str, **keys: str | float) -> Case:
+    return Case(name, cube(256), keys=keys, baseline="hydro")
+
+
+def on_cpu(name: str, environment: Keys, baseline: str | None = None, input: str = "sound_wave") -> Case:
+    return Case(name, cube(128), 20, {"backend": "cpu"}, input, baseline=baseline, environment=environment)
+
+
+NOH_3D: Keys = {"init": "Noh_3D", "zmin": 0, "zlen": 1, "zl_bcnd": 2, "zu_bcnd": 4, "tout": 2}
+ONE_THREAD: dict[str, str | float] = {"OMP_NUM_THREADS": 1}
+SLAB = (512, 512, 8)  # so thin that nothing hides the messages of its two z faces
+
+CASES = [
+    Case("hydro", cube(256), work=HYDRO),
+    Case("hydro-single", cube(256), keys={"precision": "single"}, work=HYDRO, baseline="hydro"),
+    Case("hydro-64", cube(64), 2000, work=HYDRO, baseline="hydro"),
+    Case("hydro-2d", (4096, 4096), baseline="hydro"),
+    Case("hydro-800", cube(800), 20, work=HYDRO, baseline="hydro"),
+    Case("mhd", cube(256), input="fast_wave", work=MHD),
+    Case("mhd-single", cube(256), keys={"precision": "single"}, input="fast_wave", work=MHD, baseline="mhd"),
+    variant("plain-hydro", gpu_kernels="plain"),
+    Case("plain-mhd", cube(256), keys={"gpu_kernels": "plain"}, input="fast_wave", baseline="mhd"),
+    variant("exact-math", math="exact"),
+    variant("extras", dual_energy=1, n_scalars=1, gravity_z=-0.1),
+    Case("overpressure", cube(250), keys={"init": "Spherical_Overpressure_3D"}, baseline="hydro"),
+    Case("noh", cube(200), 2000, NOH_3D, "noh", baseline="hydro"),
+    Case("cloud", (512, 256, 256), input="cloud_in_wind", baseline="hydro"),
+    *(
+        variant(f"scheme-{reconstruction}-{riemann}", reconstruction=reconstruction, riemann=riemann)
+        for reconstruction, riemann in product(("pcm", "plmp", "plmc", "ppmp", "ppmc"), ("hllc", "hll", "roe", "exact"))
+    ),
+    Case("scaling-512", cube(512), 50, work=HYDRO),
+    Case("scaling-512-mpi", cube(512), 50, {"message_self": 1}, baseline="scaling-512"),
+    Case("scaling-slab", SLAB),
+    Case("scaling-slab-mpi", SLAB, keys={"message_self": 1}, baseline="scaling-slab"),
+    on_cpu("cpu-hydro", ONE_THREAD),
+    on_cpu("cpu-hydro-avx2", ONE_THREAD | {"OCOTILLO_SIMD": "avx2"}, "cpu-hydro"),
+    on_cpu("cpu-hydro-threads", {}, "cpu-hydro"),
+    on_cpu("cpu-mhd", ONE_THREAD, input="fast_wave"),
+]

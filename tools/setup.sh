@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# What the scripts in this folder share: moving to the root of the checkout, and installing what is missing.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+# Each need is "DEBIAN_PACKAGES: a command that succeeds where they, or their like, are there".
+build_needs=(
+  "gcc libc6-dev: command -v cc"
+  "make: command -v make"
+  "cmake: command -v cmake"
+  "libopenmpi-dev: command -v mpicc"
+  "openmpi-bin: command -v mpirun"
+  "libhdf5-dev: command -v h5cc || command -v h5pcc || has_header hdf5.h"
+  "python3 python3-venv: python3 -c 'import ensurepip'"
+)
+
+has_header() { cc -E -include "$1" -x c /dev/null; }
+
+# install_packages NEED...: with apt if this is root, or may become it without a password; else it only names them.
+install_packages() {
+  local need missing=() packages sudo=()
+  for need in "$@"; do
+    read -ra packages <<<"${need%%:*}"
+    eval "${need#*:}" &>/dev/null || missing+=("${packages[@]}")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || sudo=(sudo -n)
+  if ! "${sudo[@]}" apt-get --version &>/dev/null; then
+    echo "Not found, and not installable without root and apt: ${missing[*]} (Debian's names). Going on without." >&2
+    return 0
+  fi
+  echo "Installing with apt: ${missing[*]}"
+  "${sudo[@]}" apt-get -qq update
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+has_modules() {
+  "$1" -c 'import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))' "${@:2}" 2>/dev/null
+}
+
+# find_python EXTRAS MODULE...: sets `python` to one that has the modules, if need be by installing into build/venv.
+find_python() {
+  local extras=$1
+  shift
+  export PYTHONPATH=$PWD/tools${PYTHONPATH:+:$PYTHONPATH}
+  for python in "$PWD/build/venv/bin/python" python3; do
+    if has_modules "$python" "$@"; then return; fi
+  done
+  echo "Installing with pip, into build/venv: $*"
+  python=$PWD/build/venv/bin/python
+  if python3 -m venv build/venv && "$python" -m pip -q --disable-pip-version-check install -e "tools$extras"; then
+    return
+  fi
+  python=python3
+  for module in "$@"; do
+    has_modules "$python" "$module" || echo "Not found, and not installable: the Python module $module." >&2
+  done
+}
+
+# build_in FOLDER TARGET [CMAKE_OPTION...]
+build_in() {
+  cmake -S . -B "$1" --log-level=WARNING "${@:3}" >/dev/null
+  cmake --build "$1" --target "$2" --parallel "$(nproc)" | { grep -Ev '^\[ *[0-9/%]+\]' || true; }
+}
+
+# Without this, Open MPI needs ssh even to run one rank.
+export OMPI_MCA_ess_singleton_isolated=1
