@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What the scripts in this folder share: moving to the root of the checkout, and installing what is missing.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
@@ -62,6 +62,3 @@ build_in() {
   cmake -S . -B "$1" --log-level=WARNING "${@:3}" >/dev/null
   cmake --build "$1" --target "$2" --parallel "$(nproc)" | { grep -Ev '^\[ *[0-9/%]+\]' || true; }
 }
-
-# Without this, Open MPI needs ssh even to run one rank.
-export OMPI_MCA_ess_singleton_isolated=1

@@ -1,9 +1,7 @@
 #include "support/support.h"
+#include <ocotillo/ranks.h>
 
-void start_mpi(void) {
-  int provided;
-  MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-}
+void start_mpi(void) { oco_initialize(); }
 
 void end_mpi(void) {
   int ended;

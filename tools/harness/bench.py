@@ -26,7 +26,7 @@ def found(pattern: str, text: str) -> float:
 
 
 def spread(samples: list[float]) -> str:
-    return f"±{(max(samples) - min(samples)) / 2 / median(samples):.1%}" if len(samples) > 1 else ""
+    return f"±{(max(samples) - min(samples)) / 2 / median(samples):.1%}" if len(samples) > 1 and median(samples) else ""
 
 
 class Bench:
@@ -104,7 +104,7 @@ class Bench:
         if case.baseline in self.rates:
             remarks.append(f"{rate / self.rates[case.baseline]:.2f} x {case.baseline}")
         remarks += [f"{rate / median(s):.2f} x {median(s):.3g} {spread(s)} of '{peer}'" for peer, s in theirs.items()]
-        size = f"{'x'.join(map(str, case.cells))}, {found(r'([0-9]+) steps? in', outputs[0]):.0f} steps"
+        size = f"{case.size}, {found(r'([0-9]+) steps? in', outputs[0]):.0f} steps"
         row(case.name, size, f"{rate:.3g} updates/s", spread(rates), remarks)
 
     def stream(self, name: str, single: bool) -> None:
@@ -137,11 +137,17 @@ class Bench:
         remark = f"from launch to exit, of which set-up {median(setting_up):.2f} s"
         row(
             case.name,
-            f"{'x'.join(map(str, case.cells))}, 1 step",
+            f"{case.size}, 1 step",
             f"{median(seconds):.2f} s",
             spread(seconds),
             [remark],
         )
+
+    def snapshot(self) -> None:
+        keys = {"n_hydro": 1, "n_steps_limit": -1, "tout": 3, "outstep": 1.5}  # the disk has 1,280 steps for each
+        case = Case("snapshot", cube(256), keys=keys).shrunk(self.shrink)
+        pauses = [found(r"longest pause (\S+) s", self.run(case)) for _ in range(self.options.repeats)]
+        row(case.name, case.size, f"{median(pauses):.3f} s", spread(pauses), ["the time loop's pause"])
 
     def model(self) -> None:
         times = self.step_times
@@ -177,6 +183,7 @@ MEASUREMENTS: dict[str, Callable[[Bench], None]] = {
     "stream": partial(Bench.stream, name="stream", single=False),
     "stream-float": partial(Bench.stream, name="stream-float", single=True),
     "start": Bench.start,
+    "snapshot": Bench.snapshot,
     **{case.name: partial(Bench.solver, whole=case) for case in CASES},
     "scaling-model": Bench.model,
 }

@@ -37,6 +37,10 @@ class Case:
     def count(self) -> int:
         return prod(self.cells)
 
+    @property
+    def size(self) -> str:
+        return "x".join(map(str, self.cells))
+
     def overrides(self) -> Keys:
         box = periodic_box(self.cells) if self.input.endswith("wave") else {}
         sizes = {f"n{axis}": count for axis, count in zip("xyz", self.cells, strict=False)}

@@ -17,7 +17,7 @@ class RunError(Exception):
 
 def execute(command: Sequence[str | Path], folder: Path | None = None, environment: Keys | None = None) -> str:
     """Returns the standard output."""
-    settings = {"OMPI_MCA_ess_singleton_isolated": 1, **os.environ, **(environment or {})}
+    settings = {**os.environ, **(environment or {})}
     try:
         done = subprocess.run(
             command,

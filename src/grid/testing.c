@@ -96,7 +96,7 @@ static oco_status compile(const oco_test *test, int architecture, void **image, 
   size_t bytes;
   FILE *out = open_memstream(&text, &bytes);
   if (!out) return oco_fail(err, OCO_ERR_MEMORY, "no memory for the text of a test");
-  fprintf(out, "%s\n#include \"utils/testing.cuh\"\n", options->prelude ? options->prelude : "");
+  fprintf(out, "%s\n#include \"grid/testing.cuh\"\n", options->prelude ? options->prelude : "");
   for (size_t i = 0; i < OCO_TEST_MAX_USES && options->uses[i]; i++) put_passage(out, "", options->uses[i], "");
   put_passage(out, "static __device__ void oco_test_body(const oco_test_thread here) {", &test->body, "}");
   fclose(out);

@@ -1,0 +1,38 @@
+import pytest
+
+from harness import peers
+from harness.cases import Case
+from harness.program import RunError
+from harness.scaling import Measured, Network, step_time
+
+CASE = Case("hydro", (100, 100, 100))
+CHOLLA_STEP = (
+    "n_step: 1   sim time:  0.0011719   sim timestep: 1.1719e-03  timestep time = {:9.3f} ms   total time = 1 s\n"
+)
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "200 steps in 0.400 s: 5e+08 cell updates/s\n",
+        "cpu time used  = 0.4\nzone-cycles/cpu_second = 5.000000e+08\n",
+        "".join(map(CHOLLA_STEP.format, (90, 2, 2))),
+    ],
+)
+def test_each_peers_rate_is_read(output):
+    assert peers.rate_in(output, CASE) == pytest.approx(5e8)
+
+
+def test_a_peer_that_prints_no_rate_is_an_error():
+    with pytest.raises(RunError, match="Segmentation fault"):
+        peers.rate_in("Segmentation fault", CASE)
+
+
+def test_the_model_hides_a_fast_network_and_is_bound_by_a_slow_one():
+    measured = Measured(side=1000, compute=0.1, unhidden=0, staging=0.001)
+    assert step_time(measured, Network(bandwidth=1e3, latency=1), devices=1) == 0.1
+    assert step_time(measured, Network(bandwidth=1e12, latency=0), devices=4096) == 0.1
+    six_faces = 6 * 1000**2 * 3 * 40
+    assert step_time(measured, Network(bandwidth=1e6, latency=0), devices=4096) == pytest.approx(
+        six_faces / 1e6, rel=0.01
+    )
