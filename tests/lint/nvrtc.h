@@ -14,8 +14,8 @@ OF_ONE(atan) OF_ONE(sinh) OF_ONE(cosh) OF_ONE(tanh) OF_ONE(asinh) OF_ONE(acosh) 
 OF_ONE(trunc) OF_ONE(round) OF_ONE(rint) OF_ONE(tgamma) OF_ONE(abs)
 OF_TWO(pow) OF_TWO(atan2) OF_TWO(hypot) OF_TWO(fmod) OF_TWO(fmin) OF_TWO(fmax) OF_TWO(fdim) OF_TWO(copysign)
 OF_TWO(remainder) OF_TWO(ldexp) OF_TWO(min) OF_TWO(max)
-// clang-format on
 template <class T> T fma(T, T, T);
+// clang-format on
 template <class T> bool isnan(T);
 template <class T> bool isinf(T);
 template <class T> bool isfinite(T);

@@ -15,7 +15,8 @@ Test(ranks, the_library_ends_the_mpi_that_it_started) {
   cr_expect(has_ended());
 }
 
-Test(ranks, the_library_leaves_the_callers_mpi_running, .init = start_mpi, .fini = end_mpi) {
+Test(ranks, the_library_leaves_the_callers_mpi_running, .fini = end_mpi) {
+  MPI_Init(NULL, NULL);
   oco_initialize();
   oco_finalize();
   cr_expect_not(has_ended());
