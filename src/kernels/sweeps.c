@@ -37,10 +37,11 @@ char *oco_scheme_defines(oco_scheme s) {
 char *oco_sweeps_text(oco_scheme scheme, oco_gpu_traits gpu) {
   const oco_tile p = oco_choose_tile(scheme, false, gpu), c = oco_choose_tile(scheme, true, gpu);
   char *defines = oco_scheme_defines(scheme), *text = NULL;
-  if (defines && asprintf(&text,
-                          "%s#define PREDICTOR_TILE {%d, %d, %d, %d}\n#define CORRECTOR_TILE {%d, %d, %d, %d}\n"
-                          "#include \"kernels/gpu/sweeps.cuh\"\n",
-                          defines, p.width, p.rows, p.blocks, p.parked, c.width, c.rows, c.blocks, c.parked) < 0)
+  if (defines &&
+      asprintf(&text,
+               "%s#define PREDICTOR_TILE {%d, %d, %d, %d, %d}\n#define CORRECTOR_TILE {%d, %d, %d, %d, %d}\n"
+               "#include \"kernels/gpu/sweeps.cuh\"\n",
+               defines, p.width, p.rows, p.blocks, p.parked, p.lead, c.width, c.rows, c.blocks, c.parked, c.lead) < 0)
     text = NULL;
   free(defines);
   return text;

@@ -58,7 +58,7 @@ static void finish_field(const Sweep *sweep, Spot spot, Site row, scalar centred
     induce_row(step, &sweep->rings, sweep->stage, axis, spot, row.at, sweep->width, lower);
     induce_row(step, &sweep->rings, sweep->stage, axis, moved(&sweep->rings, spot, axis, 1), row.at + stride,
                sweep->width, upper);
-    EACH_VECTOR(i, sweep->width) store(centred[axis] + i, (load(lower + i) + load(upper + i)) / 2);
+    EACH_VECTOR(i, sweep->width) store(centred[axis] + i, mean_of_faces(load(lower + i), load(upper + i)));
     out += (BX + axis) * step->variable_stride + row.at;
     memcpy(out, lower, sweep->width * sizeof(scalar));
     if (row.index[axis] + (axis == X ? sweep->width : 1) == sweep->box.hi[axis])
@@ -104,7 +104,8 @@ static void finish_row(Sweep *sweep, Spot spot, Site row) {
         inflow = add_inflows(gas, axis, inflow, load_state(lower[axis] + i, X), load_state(upper[axis] + i, X));
       field.v[axis] = MHD ? load(centred[axis] + i) : splat(0);
     }
-    const Outcome outcome = finish_gas(&step, stage, site, load_cell(&step, step.old, site.at), inflow, field);
+    const Outcome outcome =
+        finish_gas(&step, stage, site, advanced(stage, load_cell(&step, step.old, site.at), inflow), field);
     if (stage.second) {
       const mask counts = first_lanes(site.count);
       sweep->rate = greater(sweep->rate, pick(counts, outcome.rate, splat(0)));

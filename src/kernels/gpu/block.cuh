@@ -4,6 +4,8 @@
 #include "kernels/physics/riemann.h"
 #include "kernels/physics/update.h"
 
+#define METHOD __device__ __forceinline__
+
 enum { MARCH = DIMENSIONS - 1 };
 static constexpr oco_scheme chosen = SCHEME;
 
@@ -46,15 +48,19 @@ template <class T> FN T from_east(T held) {
 
 extern __shared__ __align__(16) scalar shared_values[];
 
-template <bool SECOND> struct Block {
-  static constexpr oco_tile predictor = PREDICTOR_TILE, corrector = CORRECTOR_TILE;
-  static constexpr int width = SECOND ? corrector.width : predictor.width;
-  static constexpr int rows = SECOND ? corrector.rows : predictor.rows;
-  static constexpr int resident = SECOND ? corrector.blocks : predictor.blocks;
-  static constexpr int parked = SECOND ? corrector.parked : predictor.parked;
-  static constexpr int threads = width * (rows + (DIMENSIONS < 3 ? 0 : 1 + MHD));
+/// Waits for all threads of the block, wherever in the code each of them calls it.
+FN void meet() { __barrier_sync(0); }
 
-  /// Shared memory has slots of one value for each thread. These take that of the thread `row` rows above this one.
+template <bool SECOND> struct Block {
+  FN constexpr oco_tile tile() { return SECOND ? oco_tile CORRECTOR_TILE : oco_tile PREDICTOR_TILE; }
+  static constexpr int width = tile().width, rows = tile().rows, threads = oco_tile_threads(chosen, tile());
+
+  // Shared memory starts with slots of one value for each thread.
+  static constexpr int offer_slot = 0, flux_slot = oco_offer_values(chosen, SECOND);
+  static constexpr int field_slot = flux_slot + oco_flux_values(chosen), parking_slot = oco_mail_values(chosen, SECOND);
+  static constexpr int slots = parking_slot + oco_parked_values(chosen, SECOND, tile().parked);
+
+  /// That of the thread `row` rows above this one.
   FN scalar *slot(int number, int row) {
     return shared_values + number * threads + (threadIdx.y + row) * width + threadIdx.x;
   }
@@ -63,6 +69,7 @@ template <bool SECOND> struct Block {
     each_value(held, [&](real &x) { *slot(first_slot++, row) = x; });
   }
 
+  /// The read is volatile, or the compiler would keep a parked value in a register too.
   template <class T> FN T get(int first_slot, int row = 0) {
     T held = {};
     each_value(held, [&](real &x) { x = *(volatile scalar *)slot(first_slot++, row); });
@@ -72,17 +79,18 @@ template <bool SECOND> struct Block {
 
 /// The NUMBERth state that a thread carries along its march, in registers or parked in shared memory.
 template <bool SECOND, int NUMBER, class T> struct Carried {
-  static constexpr bool parked = NUMBER < Block<SECOND>::parked;
+  typedef Block<SECOND> B;
+  static constexpr bool parked = NUMBER < B::tile().parked;
+  static constexpr int first_slot = B::parking_slot + oco_parked_values(chosen, SECOND, NUMBER);
   T held = {};
 
-  FN int first_slot() { return oco_mail_values(chosen, SECOND) + oco_parked_values(chosen, SECOND, NUMBER); }
-  __device__ __forceinline__ void put(T value) {
+  METHOD void put(T value) {
     if (parked)
-      Block<SECOND>::put(first_slot(), value);
+      B::put(first_slot, value);
     else
       held = value;
   }
-  __device__ __forceinline__ T get() const { return parked ? Block<SECOND>::template get<T>(first_slot()) : held; }
+  METHOD T get() const { return parked ? B::template get<T>(first_slot) : held; }
 };
 
 /// A thread's share of a launch.
@@ -92,22 +100,31 @@ struct Column {
   bool writes; ///< it is neither on the rim nor past the end
 };
 
-/// In 3D the rows of tiles are laid end to end, each with its two rim cells, so that only the very last block has lanes
-/// to spare. `first_row` is the row of a block's first threads, counted from the first that it updates.
+/// The x and y indices of the cell that lies `x` and `y` from the first that the block's threads could update, less one
+/// along x. In 3D the rows of tiles are laid end to end, each with its rim and its window's margin, so that only the
+/// very last block has lanes to spare.
+template <bool SECOND> FN oco_index place_in_span(oco_span span, int x, int y) {
+  typedef Block<SECOND> B;
+  constexpr int margin = oco_window_margin(chosen, SECOND, B::tile());
+  constexpr int below = margin ? oco_reads_below(chosen, SECOND) : 0;
+  const unsigned length = span.hi[X] - span.lo[X] + 2 + margin;
+  const unsigned piece = DIMENSIONS == 3 ? blockIdx.x : blockIdx.x * B::rows + y;
+  const unsigned place = piece * (B::width - 2) + below + x, lap = DIMENSIONS == 3 ? place / length : 0;
+  return {span.lo[X] - 1 - below + (int)(place - lap * length),
+          DIMENSIONS == 3 ? span.lo[Y] + (int)lap * B::rows + y : 0, 0};
+}
+
+FN int clamped(int index, int least, int most) { return max(least, min(index, most)); }
+
+/// `first_row` is the row of a block's first threads, counted from the first that it updates.
 template <bool SECOND> FN Column column_of(const oco_step *step, oco_span span, int first_row) {
   typedef Block<SECOND> B;
-  const int tx = threadIdx.x, row = first_row + threadIdx.y;
-  const unsigned length = span.hi[X] - span.lo[X] + 2;
-  const unsigned piece = DIMENSIONS == 3 ? blockIdx.x : blockIdx.x * B::rows + row, place = piece * (B::width - 2) + tx;
-  int index[3] = {span.lo[X] - 1 + (int)(place % length), 0, 0};
-  bool writes = tx > 0 && tx < B::width - 1 && index[X] >= span.lo[X] && index[X] < span.hi[X];
-  if (DIMENSIONS == 3) {
-    const int j = span.lo[Y] + (int)(place / length) * B::rows + row;
-    writes = writes && row >= 0 && row < B::rows && j < span.hi[Y];
-    index[Y] = min(j, span.hi[Y]);
-  } else {
-    writes = writes && place < length;
-  }
+  const int x = threadIdx.x, y = first_row + threadIdx.y;
+  const oco_index place = place_in_span<SECOND>(span, x, y);
+  const int i = (int)place.i, j = (int)place.j;
+  const bool writes = x > 0 && x < B::width - 1 && i >= span.lo[X] && i < span.hi[X] &&
+                      (DIMENSIONS < 3 || (y >= 0 && y < B::rows && j < span.hi[Y]));
+  int index[3] = {clamped(i, span.lo[X] - 1, span.hi[X]), min(j, span.hi[Y]), 0};
   if (DIMENSIONS > 1) index[MARCH] = span.lo[MARCH] + blockIdx.y * span.layers;
   const int layers = DIMENSIONS > 1 ? min(span.layers, span.hi[MARCH] - index[MARCH]) : 1;
   return {site_at(step, index[X], index[Y], index[Z]), layers, writes};
@@ -118,9 +135,4 @@ FN Site stepped(const oco_step *step, Site site, int axis, int cells) {
   site.index[axis] += cells;
   site.at += cells * stride_along(step, axis);
   return site;
-}
-
-FN void prefetch_cell(const oco_step *step, const void *array, int64_t at) {
-  UNROLL for (int q = 0; q < NVAR + (chosen.scalars < 2 ? chosen.scalars : 2);
-              q++) asm volatile("prefetch.global.L1 [%0];" ::"l"(variable(step, array, q) + at));
 }

@@ -1,67 +1,81 @@
-// One stage of hydro as one kernel, which stores no edge and no flux. A pass solves the lower faces of a layer of
-// cells. The first of them lies across the march, and completes the layer before.
+// One stage of hydro as one kernel, which stores no edge and no flux. A pass solves the faces within a layer of cells,
+// and then the faces on top of it, which completes it.
 #pragma once
 #include "kernels/gpu/stage.cuh"
 
+/// The block's last warp solves the y faces past the tile's last row, and offers the row before its first.
+template <bool SECOND> FN void serve_rim(Window<SECOND> &window, oco_span span, Column column) {
+  typedef Block<SECOND> B;
+  // Without a window, a row past the end of the span stands on the last one.
+  const int rows_back = B::tile().lead ? B::rows + 1 : (int)(column.site.index[Y] - span.lo[Y] - 1) % B::rows + 2;
+#pragma unroll 1
+  for (int layer = 0; layer < column.layers; layer++) {
+    B::put(B::offer_slot, Cell<SECOND>(window, -rows_back).offers(window, Y).upper, -B::rows);
+    const Offer<SECOND> lower = Cell<SECOND>(window).offers(window, Y).lower;
+    meet();
+    window.request();
+    B::put(B::flux_slot, flux_between<SECOND>(window, Y, B::template get<Offer<SECOND>>(B::offer_slot), lower));
+    window.advance();
+    meet();
+  }
+}
+
 template <bool SECOND> FN void sweep(const oco_step *step, oco_span span) {
   typedef Block<SECOND> B;
-  const int offer_mail = 0, flux_mail = oco_offer_values(chosen, SECOND);
   const Column column = column_of<SECOND>(step, span, 0);
   const Stage stage = stage_of(step, SECOND);
-  const bool rim = DIMENSIONS == 3 && threadIdx.y == B::rows; // the same for a whole warp
-
-  Carried<SECOND, 0, Offer<SECOND>> top;
+  Window<SECOND> window(step, span, column, DIMENSIONS > 1, 0);
+  Carried<SECOND, 0, Offer<SECOND>> top; // what the layer offers to the one above
   Carried<SECOND, 1, Flux> bottom;
-  Carried<SECOND, 2, Flux> west;
   Findings findings;
 
-  // The rim's warp also serves the row before the tile. Past the end of the span, any row will do.
-  const int rim_back = (int)(column.site.index[Y] - span.lo[Y] - 1) % B::rows + 1;
+  if (DIMENSIONS > 1) {
+    top.put(Cell<SECOND>(window).offers(window, MARCH).upper);
+    if (B::tile().lead) meet();
+    window.request();
+    window.advance();
+    if (B::tile().lead) meet();
+  }
+  if (DIMENSIONS == 3 && __shfl_sync(~0U, threadIdx.y, 0) == B::rows) return serve_rim(window, span, column);
+
+  Cell<SECOND> cell(window);
+  const auto solve_bottom = [&] {
+    const Offers<SECOND> offers = cell.offers(window, MARCH);
+    const Offer<SECOND> below = top.get();
+    top.put(offers.upper);
+    return flux_between<SECOND>(window, MARCH, below, offers.lower);
+  };
+  if (DIMENSIONS > 1) bottom.put(solve_bottom());
 
   Site site = column.site;
-  if (DIMENSIONS > 1 && !rim) top.put(Cell<SECOND>(step, site.at - stride_along(step, MARCH)).offers(MARCH).upper);
 #pragma unroll 1
-  for (int layer = 0;; layer++, site = stepped(step, site, MARCH, 1)) {
-    const bool last = layer == column.layers;
-    if (DIMENSIONS > 1) prefetch_ahead<SECOND>(step, site, column.writes && !last, !last);
-    const Cell<SECOND> cell(step, DIMENSIONS > 1 ? site.at : column.site.at);
-
-    if (!rim) {
-      Flux through = {};
-      if (DIMENSIONS > 1) {
-        const Offers<SECOND> offers = cell.offers(MARCH);
-        const Offer<SECOND> below = top.get();
-        top.put(offers.upper);
-        through = flux_between(step, MARCH, site.at, below, offers.lower);
-      }
-      if (layer > 0) {
-        Inflow inflow = {};
-        const Flux x = west.get();
-        inflow.add(step, SECOND, X, x, from_east(x));
-        if (DIMENSIONS == 3)
-          inflow.add(step, SECOND, Y, B::template get<Flux>(flux_mail), B::template get<Flux>(flux_mail, 1));
-        if (DIMENSIONS > 1) inflow.add(step, SECOND, MARCH, bottom.get(), through);
-        if (DIMENSIONS > 1) bottom.put(through);
-        if (column.writes) findings.finish(step, stage, stepped(step, site, MARCH, -1), inflow, Vector());
-      } else if (DIMENSIONS > 1) {
-        bottom.put(through);
-      }
-    }
-    if (last) break;
-
+  for (int layer = 0; layer < column.layers; layer++, site = stepped(step, site, MARCH, 1)) {
+    if (SECOND) prefetch_cell(step, step->old, site.at);
+    Offers<SECOND> y;
     if (DIMENSIONS == 3) {
-      if (rim)
-        B::put(offer_mail, Cell<SECOND>(step, stepped(step, site, Y, -rim_back - 1).at).offers(Y).upper, -B::rows);
-      const Offers<SECOND> offers = cell.offers(Y);
-      if (!rim) B::put(offer_mail, offers.upper, 1);
-      __syncthreads();
-      B::put(flux_mail, flux_between(step, Y, site.at, B::template get<Offer<SECOND>>(offer_mail), offers.lower));
+      y = cell.offers(window, Y);
+      B::put(B::offer_slot, y.upper, 1);
+      meet();
     }
-    if (!rim) {
-      const Offers<SECOND> offers = cell.offers(X);
-      west.put(flux_between(step, X, site.at, from_west(offers.upper), offers.lower));
+    window.request();
+    if (DIMENSIONS == 3)
+      B::put(B::flux_slot, flux_between<SECOND>(window, Y, B::template get<Offer<SECOND>>(B::offer_slot), y.lower));
+    const Flux x = west_flux(window, cell);
+    Inflow inflow = {};
+    inflow.add(step, SECOND, X, x, from_east(x));
+    if (DIMENSIONS > 1) window.advance();
+    if (DIMENSIONS == 3) {
+      meet();
+      inflow.add(step, SECOND, Y, B::template get<Flux>(B::flux_slot), B::template get<Flux>(B::flux_slot, 1));
     }
-    if (DIMENSIONS == 3) __syncthreads();
+    const State old = old_behind(window, site.at);
+    if (DIMENSIONS > 1) {
+      cell = Cell<SECOND>(window);
+      const Flux through = solve_bottom();
+      inflow.add(step, SECOND, MARCH, bottom.get(), through);
+      bottom.put(through);
+    }
+    findings.finish(step, stage, site, column.writes, advanced(stage, old, inflow.sum), inflow.faces, Vector());
   }
   if (SECOND) findings.report(step->verdict);
 }

@@ -1,19 +1,19 @@
 // What the predictor and the corrector do differently, so that one sweep serves both.
 #pragma once
-#include "kernels/gpu/block.cuh"
+#include "kernels/gpu/window.cuh"
 
 template <bool SECOND> struct Offers { Offer<SECOND> lower, upper; };
 
-/// One cell of a stage's input.
+/// The cell of a stage's input that lies `rows` along y from a thread's own.
 template <bool SECOND> struct Cell;
 
 template <> struct Cell<false> {
   Side side;
 
-  __device__ __forceinline__ Cell(const oco_step *step, int64_t at)
-      : side(cell_side(gas_of(step), load_cell(step, step->old, at))) {}
-  __device__ __forceinline__ State primitives() const { return side.w; }
-  __device__ __forceinline__ Offers<false> offers(int axis) const {
+  METHOD Cell(const Window<false> &window, int rows = 0)
+      : side(cell_side(gas_of(window.step), cell_in(window, X, 0, rows))) {}
+  METHOD State primitives() const { return side.w; }
+  METHOD Offers<false> offers(const Window<false> &, int axis) const {
     Side turned_side = side;
     turned_side.w = facing(axis, side.w);
     return {turned_side, turned_side};
@@ -21,35 +21,53 @@ template <> struct Cell<false> {
 };
 
 template <> struct Cell<true> {
-  const oco_step *step;
-  int64_t at;
+  State w;
+  int rows;
 
-  __device__ __forceinline__ Cell(const oco_step *owner, int64_t offset) : step(owner), at(offset) {}
-  __device__ __forceinline__ State primitives() const { return load_cell(step, step->half, at); }
-  __device__ __forceinline__ Offers<true> offers(int axis) const {
-    const Edges e = reconstruct(chosen.reconstruction, gas_of(step), load_line(step, chosen.reconstruction, axis, at));
+  METHOD Cell(const Window<true> &window, int away = 0) : w(cell_in(window, X, 0, away)), rows(away) {}
+  METHOD State primitives() const { return w; }
+  METHOD Offers<true> offers(const Window<true> &window, int axis) const {
+    constexpr int reach = oco_reach(chosen.reconstruction);
+    Line line;
+    UNROLL for (int n = -CENTRE; n <= CENTRE; n++) {
+#ifdef KEEP
+      line.w[CENTRE + n] = facing(axis, n && n * n <= reach * reach ? cell_in(window, axis, n, rows) : w);
+#else
+      line.w[CENTRE + n] = facing(axis, cell_in(window, axis, n * n <= reach * reach ? n : 0, rows));
+#endif
+    }
+    const Edges e = reconstruct(chosen.reconstruction, gas_of(window.step), line);
     return {e.lower, e.upper};
   }
 };
 
-/// The flux through the lower face along `axis` of the cell at `at`, turned back.
-FN Flux flux_between(const oco_step *step, int axis, int64_t at, Side left, Side right) {
-  Flux flux = cell_flux(chosen.riemann, gas_of(step), left, right, load_face(step, step->old, at, axis));
+/// The flux through the lower face along `axis` of a thread's cell, turned back.
+template <bool SECOND>
+FN Flux flux_between(const Window<SECOND> &window, int axis, Offer<SECOND> left, Offer<SECOND> right) {
+  const real bn = MHD ? window.value(BX + axis, 0, 0, 0) : 0;
+  Flux flux;
+  if constexpr (SECOND)
+    flux = edge_flux(chosen.riemann, gas_of(window.step), left, right, bn);
+  else
+    flux = cell_flux(chosen.riemann, gas_of(window.step), left, right, bn);
   flux.f = facing(axis, flux.f);
   return flux;
 }
 
-FN Flux flux_between(const oco_step *step, int axis, int64_t at, State left, State right) {
-  Flux flux = edge_flux(chosen.riemann, gas_of(step), left, right, load_face(step, step->half, at, axis));
-  flux.f = facing(axis, flux.f);
-  return flux;
+/// The same along x. It needs the whole warp.
+template <bool SECOND> FN Flux west_flux(const Window<SECOND> &window, const Cell<SECOND> &cell) {
+  const Offers<SECOND> offers = cell.offers(window, X);
+  return flux_between<SECOND>(window, X, from_west(offers.upper), offers.lower);
 }
 
-/// Asks for the layer that the next pass will be the first to read, and for what this layer's update will.
-template <bool SECOND> FN void prefetch_ahead(const oco_step *step, Site site, bool writes, bool more) {
-  const int ahead = SECOND ? 1 + oco_reach(chosen.reconstruction) : 1;
-  if (more) prefetch_cell(step, SECOND ? step->half : step->old, site.at + ahead * stride_along(step, MARCH));
-  if (SECOND && writes) prefetch_cell(step, step->old, site.at);
+/// The old state of the cell at `at`, which is the one behind the window's, with B on its lower faces.
+template <bool SECOND> FN State old_behind(const Window<SECOND> &window, int64_t at) {
+  State u = uniform_state(0);
+  EACH(q) {
+    u.v[q] = SECOND || !Block<SECOND>::tile().lead ? __ldg(variable(window.step, window.step->old, q) + at)
+                                                   : window.value(q, 0, 0, -1);
+  }
+  return u;
 }
 
 /// The fluxes around a cell, as far as they are known.
@@ -58,7 +76,7 @@ struct Inflow {
   Faces faces;
 
   /// Axes must come in the order x, y, z.
-  __device__ __forceinline__ void add(const oco_step *step, bool second, int axis, Flux lower, Flux upper) {
+  METHOD void add(const oco_step *step, bool second, int axis, Flux lower, Flux upper) {
     sum = add_inflows(gas_of(step), axis, sum, lower.f, upper.f);
     faces.weights[axis][0] = lower.weights;
     faces.weights[axis][1] = upper.weights;
@@ -71,15 +89,22 @@ struct Findings {
   real rate = 0;
   bool failed = false;
 
-  __device__ __forceinline__ void finish(const oco_step *step, Stage stage, Site site, Inflow inflow, Vector field) {
-    const Outcome outcome = finish_gas(step, stage, site, load_cell(step, step->old, site.at), inflow.sum, field);
-    finish_scalars(step, stage, site, inflow.faces, outcome.rho);
-    rate = greater(rate, outcome.rate);
-    failed |= outcome.failed;
+  /// With nothing to read but `u`, every thread does the work and only the stores are skipped: a branch would split the
+  /// schedule.
+  METHOD void finish(const oco_step *step, Stage stage, Site site, bool writes, State u, Faces faces, Vector field) {
+#ifdef BRANCHY
+    if (!writes) return;
+#endif
+    if ((DUAL || chosen.scalars || chosen.gravity) && !writes) return;
+    site.count = writes;
+    const Outcome outcome = finish_gas(step, stage, site, u, field);
+    finish_scalars(step, stage, site, faces, outcome.rho);
+    rate = pick(writes & (outcome.rate > rate), outcome.rate, rate);
+    failed |= writes & outcome.failed;
   }
 
   /// The whole warp must call this.
-  __device__ __forceinline__ void report(oco_verdict *verdict) {
+  METHOD void report(oco_verdict *verdict) {
     for (int distance = 16; distance; distance /= 2) rate = greater(rate, __shfl_xor_sync(~0U, rate, distance));
     // Doubles that are not negative sort as their bits do.
     if (threadIdx.x == 0) atomicMax((long long *)&verdict->rate, (long long)bits_of(rate));

@@ -4,16 +4,17 @@ enum { PLAIN_SHARED_BYTES = 48 * 1024, RESERVED_PER_BLOCK = 1024 };
 
 /// The fastest that was found on an H100.
 static oco_tile best_tile(oco_scheme scheme, bool second) {
-  if (scheme.dimensions < 3) return (oco_tile){32, 4, scheme.mhd ? 2 : 4, 0};
-  if (scheme.mhd) return (oco_tile){32, 10, 1, second ? 4 : 0};
-  return (oco_tile){32, 9, 2, second ? 1 : 0};
+  if (scheme.dimensions < 3) return (oco_tile){32, 4, scheme.mhd ? 2 : 4, 0, 0};
+  if (scheme.mhd) return (oco_tile){32, 10, 1, second ? 3 : 0, 1};
+  return (oco_tile){32, 4, 4, second ? 1 : 0, second ? 1 : 2};
 }
 
-/// Where the best tile does not fit, it gives up parking, and then rows.
+/// Where the best tile does not fit, it gives up the window, then parking, and then rows.
 oco_tile oco_choose_tile(oco_scheme scheme, bool second, oco_gpu_traits gpu) {
   oco_tile tile = best_tile(scheme, second);
   const int share = gpu.shared_per_processor / tile.blocks - RESERVED_PER_BLOCK;
   const int room = scheme.plain ? PLAIN_SHARED_BYTES : share < gpu.shared_per_block ? share : gpu.shared_per_block;
+  if (scheme.plain || gpu.architecture < 80 || oco_tile_shared_bytes(scheme, second, tile) > room) tile.lead = 0;
   while (oco_tile_shared_bytes(scheme, second, tile) > room && (tile.parked || tile.rows > 2)) {
     if (tile.parked)
       tile.parked--;
@@ -30,6 +31,7 @@ oco_status oco_gpu_sweep_find(oco_gpu_sweep *sweep, oco_scheme scheme, bool seco
   const oco_gpu_traits gpu = oco_gpu_traits_of_device();
   sweep->tile = oco_choose_tile(scheme, second, gpu);
   sweep->shared = oco_tile_shared_bytes(scheme, second, sweep->tile);
+  sweep->margin = oco_window_margin(scheme, second, sweep->tile);
   int resident = 0;
   oco_status status =
       oco_module_kernel(module, second ? "oco_correct" : "oco_predict", sweep->shared, &sweep->kernel, err);
@@ -61,7 +63,7 @@ static int layers_per_block(int64_t extent, int64_t columns, int capacity, doubl
 oco_status oco_gpu_sweep_launch(const oco_gpu_sweep *sweep, const oco_step *step, oco_box box, oco_error *err) {
   const oco_scheme scheme = step->scheme;
   const oco_tile tile = sweep->tile;
-  const int64_t length = oco_box_extent(box, 0) + 2,
+  const int64_t length = oco_box_extent(box, 0) + 2 + sweep->margin,
                 march = scheme.dimensions > 1 ? oco_box_extent(box, scheme.dimensions - 1) : 1;
   const int64_t columns = scheme.dimensions == 3
                               ? parts(length * parts(oco_box_extent(box, 1), tile.rows) - 2, tile.width - 2)

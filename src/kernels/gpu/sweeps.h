@@ -8,6 +8,7 @@
 typedef struct {
   oco_kernel kernel;
   oco_tile tile;
+  int margin; ///< of its window
   unsigned shared;
   int capacity; ///< how many blocks the whole GPU runs at once
 } oco_gpu_sweep;

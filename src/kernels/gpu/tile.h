@@ -11,6 +11,7 @@ typedef struct {
   int rows;   ///< that update cells
   int blocks; ///< that must fit one multiprocessor, which limits a thread's registers
   int parked; ///< how many of the states that a thread carries along its march lie in shared memory
+  int lead;   ///< how many layers are on their way to the window; with none, threads read global memory
 } oco_tile;
 
 /// The cells of one launch, and how many layers of them a block marches through.
@@ -19,32 +20,57 @@ typedef struct {
 } oco_span;
 
 /// Rows that only serve the faces at a tile's two ends along y. In hydro, one does both.
-OCO_INLINE int oco_rim_rows(oco_scheme scheme) { return scheme.dimensions < 3 ? 0 : 1 + scheme.mhd; }
+OCO_CONSTEXPR int oco_rim_rows(oco_scheme scheme) { return scheme.dimensions < 3 ? 0 : 1 + scheme.mhd; }
 
-OCO_INLINE int oco_tile_threads(oco_scheme scheme, oco_tile tile) {
+OCO_CONSTEXPR int oco_tile_threads(oco_scheme scheme, oco_tile tile) {
   return tile.width * (tile.rows + oco_rim_rows(scheme));
 }
 
 /// How many numbers a cell offers to a face.
-OCO_INLINE int oco_offer_values(oco_scheme scheme, bool second) {
+OCO_CONSTEXPR int oco_offer_values(oco_scheme scheme, bool second) {
   const int edge = 5 + 2 * scheme.mhd + scheme.dual_energy;
   return second ? edge : scheme.mhd ? edge + 1 : edge + 2 + scheme.dual_energy;
 }
 
 /// How many a face gives back to the gas.
-OCO_INLINE int oco_flux_values(oco_scheme scheme) { return 5 + scheme.dual_energy + 2 * (scheme.scalars > 0); }
+OCO_CONSTEXPR int oco_flux_values(oco_scheme scheme) { return 5 + scheme.dual_energy + 2 * (scheme.scalars > 0); }
+
+/// How many cells below and above its own a thread reads along each axis. With MHD it needs its upper faces.
+OCO_CONSTEXPR int oco_reads_below(oco_scheme scheme, bool second) {
+  return second ? oco_reach(scheme.reconstruction) : 0;
+}
+OCO_CONSTEXPR int oco_reads_above(oco_scheme scheme, bool second) {
+  return oco_reads_below(scheme, second) ? oco_reads_below(scheme, second) : scheme.mhd;
+}
+
+/// The window is a copy in shared memory of the layers that a block is reading. This many cells of it lie around the
+/// block's threads along an axis.
+OCO_CONSTEXPR int oco_window_margin(oco_scheme scheme, bool second, oco_tile tile) {
+  return tile.lead ? oco_reads_below(scheme, second) + oco_reads_above(scheme, second) : 0;
+}
+
+/// It always keeps the layer before, which a pass completes.
+OCO_CONSTEXPR int oco_window_layers(oco_scheme scheme, bool second, oco_tile tile) {
+  return tile.lead ? oco_window_margin(scheme, second, tile) + !oco_reads_below(scheme, second) + tile.lead : 0;
+}
+
+OCO_CONSTEXPR int oco_window_layer_cells(oco_scheme scheme, bool second, oco_tile tile) {
+  const int margin = oco_window_margin(scheme, second, tile);
+  return (tile.width + margin) * (tile.rows + 2 + margin);
+}
 
 /// With MHD a row also sends up two cell fields and two rims, and sends down two edge fields and its new By.
-OCO_INLINE int oco_mail_values(oco_scheme scheme, bool second) {
+OCO_CONSTEXPR int oco_mail_values(oco_scheme scheme, bool second) {
   return scheme.dimensions < 3 ? 0 : oco_offer_values(scheme, second) + oco_flux_values(scheme) + 11 * scheme.mhd;
 }
 
 /// The first parked state is an offer, and the rest are fluxes.
-OCO_INLINE int oco_parked_values(oco_scheme scheme, bool second, int parked) {
+OCO_CONSTEXPR int oco_parked_values(oco_scheme scheme, bool second, int parked) {
   return parked ? oco_offer_values(scheme, second) + (parked - 1) * oco_flux_values(scheme) : 0;
 }
 
-OCO_INLINE int oco_tile_shared_bytes(oco_scheme scheme, bool second, oco_tile tile) {
+OCO_CONSTEXPR int oco_tile_shared_bytes(oco_scheme scheme, bool second, oco_tile tile) {
   const int values = oco_mail_values(scheme, second) + oco_parked_values(scheme, second, tile.parked);
-  return values * oco_tile_threads(scheme, tile) * (scheme.single ? 4 : 8);
+  const int window = oco_window_layers(scheme, second, tile) * oco_window_layer_cells(scheme, second, tile);
+  return (values * oco_tile_threads(scheme, tile) + window * oco_scalar_index(scheme)) * (scheme.single ? 4 : 8);
 }

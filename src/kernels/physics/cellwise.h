@@ -56,7 +56,8 @@ FN Outcome redo_cell(const oco_step *step, Site site, unsigned first_order) {
     }
     inflow = add_inflows(gas_of(step), axis, inflow, flux[0].f, flux[1].f);
   }
-  const Outcome outcome = finish_gas(step, stage, site, load_cell(step, step->old, site.at), inflow, field);
+  const Outcome outcome =
+      finish_gas(step, stage, site, advanced(stage, load_cell(step, step->old, site.at), inflow), field);
   finish_scalars(step, stage, site, faces, outcome.rho);
   return outcome;
 }

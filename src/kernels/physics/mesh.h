@@ -34,10 +34,12 @@ FN const scalar *variable(const oco_step *step, const void *array, int q) {
   return (const scalar *)array + q * pitch(step, 3);
 }
 
+FN real mean_of_faces(real lower, real upper) { return (lower + upper) / 2; }
+
 /// One variable at the centre of a cell.
 FN real load_centred(const oco_step *step, const void *array, int64_t at, int q) {
   const scalar *p = variable(step, array, q) + at;
-  return is_magnetic(q) ? (load(p) + load(p + stride_along(step, q - BX))) / 2 : load(p);
+  return is_magnetic(q) ? mean_of_faces(load(p), load(p + stride_along(step, q - BX))) : load(p);
 }
 
 /// A cell of `old`, `half` or `next`, with B centred.

@@ -15,15 +15,21 @@ typedef struct {
   real rho;
 } Outcome;
 
-/// Writes a cell's gas: its primitives to `half`, or its conserved state to `next`. `inflow` is what enters through
-/// the faces, and `field` is the new centred B.
-FN Outcome finish_gas(const oco_step *step, Stage stage, Site site, State old, State inflow, Vector field) {
+/// The old state, with what enters through the faces.
+FN State advanced(Stage stage, State old, State inflow) {
+  EACH(q) old.v[q] = mad(splat(stage.h), inflow.v[q], old.v[q]);
+  return old;
+}
+
+/// Adds the sources to the advanced state `u`, and writes its gas: primitives to `half`, or conserved values to `next`.
+/// `field` is the new centred B.
+FN Outcome finish_gas(const oco_step *step, Stage stage, Site site, State u, Vector field) {
   const oco_scheme scheme = scheme_of(step);
   const Gas gas = gas_of(step);
-  State u = old;
-  EACH(q) u.v[q] = is_magnetic(q) ? field.v[q - BX] : mad(splat(stage.h), inflow.v[q], old.v[q]);
+  if (MHD)
+    EACH_AXIS(axis) u.v[BX + axis] = field.v[axis];
   if (DUAL) u.v[GE] += compression_work(step, stage, site.at);
-  if (scheme.gravity) u = with_gravity(stage, acceleration(step, stage, site), old, u);
+  if (scheme.gravity) u = with_gravity(stage, acceleration(step, stage, site), load_cell(step, step->old, site.at), u);
 
   Outcome outcome = {splat(0), splat(0) > 0, u.v[RHO]};
   if (stage.second) {
@@ -33,8 +39,8 @@ FN Outcome finish_gas(const oco_step *step, Stage stage, Site site, State old, S
     outcome.rate = pick(outcome.failed, splat(0), crossing_rate(gas, scheme.dimensions, u));
   } else {
     // The corrector needs a positive state to work from. If its result is unsound, repair follows.
-    const mask massive = u.v[RHO] > 0;
-    if (anywhere(is_not(massive))) u = pick_state(massive, u, load_cell(step, step->old, site.at));
+    const mask massless = is_not(u.v[RHO] > 0);
+    if (site.count > 0 && anywhere(massless)) u = pick_state(massless, load_cell(step, step->old, site.at), u);
     State w = primitive(gas, u);
     w.v[P] = floored(w.v[P]);
     store_gas(step, step->half, site, w);

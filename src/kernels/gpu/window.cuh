@@ -1,0 +1,113 @@
+// How a thread reads a stage's input around the cell that its march has reached.
+#pragma once
+#include "kernels/gpu/block.cuh"
+
+FN void prefetch_cell(const oco_step *step, const void *array, int64_t at) {
+  UNROLL for (int q = 0; q < NVAR + (chosen.scalars < 2 ? chosen.scalars : 2);
+              q++) asm volatile("prefetch.global.L2 [%0];" ::"l"(variable(step, array, q) + at));
+}
+
+/// The plain form reads global memory.
+template <bool SECOND, bool STAGED = (Block<SECOND>::tile().lead > 0)> struct Window {
+  const oco_step *step;
+  int64_t at, last; // the offsets of this cell, and of the last in the column whose faces are solved
+
+  /// Starts `early` layers before the column, with the threads `first_row` rows into the tile.
+  METHOD Window(const oco_step *owner, oco_span, Column column, int early, int)
+      : step(owner), at(column.site.at - early * stride_along(owner, MARCH)),
+        last(column.site.at + column.layers * stride_along(owner, MARCH)) {}
+
+  METHOD const void *input() const { return SECOND ? step->half : step->old; }
+
+  METHOD real value(int q, int x, int y, int z) const {
+    return __ldg(variable(step, input(), q) + at + x + y * stride_along(step, Y) + z * stride_along(step, Z));
+  }
+
+  /// Call this once no thread will read the layers behind this one again.
+  METHOD void request() const {
+    const int64_t ahead = (1 + oco_reads_above(chosen, SECOND)) * stride_along(step, MARCH);
+    if (DIMENSIONS > 1 && at < last) prefetch_cell(step, input(), at + ahead);
+  }
+
+  /// Moves on by a layer, which the threads must meet before they read.
+  METHOD void advance() { at += stride_along(step, MARCH); }
+};
+
+/// With a lead, the block copies each layer to a ring in shared memory while it works on those before.
+template <bool SECOND> struct Window<SECOND, true> {
+  typedef Block<SECOND> B;
+  static constexpr int below = oco_reads_below(chosen, SECOND), above = oco_reads_above(chosen, SECOND);
+  static constexpr int layers = oco_window_layers(chosen, SECOND, B::tile()), lead = B::tile().lead;
+  static constexpr int behind = layers - above - lead, width = B::width + below + above;
+  static constexpr int cells = oco_window_layer_cells(chosen, SECOND, B::tile());
+  static constexpr int copies = (cells + B::threads - 1) / B::threads;
+
+  const oco_step *step;
+  const scalar *source; // the first cell of the next layer to copy
+  int offsets[copies];  // from there, of the cells that this thread copies
+  int remaining;        // layers to copy
+  const scalar *centre; // this thread's cell in the ring's first layer
+  int ring[layers];     // where the layers lie, from the furthest behind
+
+  METHOD Window(const oco_step *owner, oco_span span, Column column, int early, int first_row) : step(owner) {
+    const int thread = threadIdx.y * B::width + threadIdx.x;
+    UNROLL for (int n = 0; n < copies; n++) {
+      const int cell = thread + n * B::threads;
+      const oco_index place = place_in_span<SECOND>(span, cell % width - below, cell / width - below - 1);
+      offsets[n] = (int)place.i + min((int)place.j, span.hi[Y] + above) * (int)pitch(step, Y);
+    }
+    source =
+        (const scalar *)(SECOND ? step->half : step->old) + (column.site.index[Z] - early - below) * pitch(step, Z);
+    remaining = early + below + column.layers + 1 + above;
+    centre =
+        shared_values + B::slots * B::threads + (threadIdx.y + first_row + 1 + below) * width + threadIdx.x + below;
+    UNROLL for (int n = 0; n < layers; n++) {
+      ring[n] = n * NVAR * cells;
+      if (n >= behind - below) fetch(ring[n]);
+    }
+    await<lead - 1>();
+    meet();
+  }
+
+  METHOD void fetch(int layer) {
+    const int thread = threadIdx.y * B::width + threadIdx.x;
+    const unsigned to = (unsigned)__cvta_generic_to_shared(shared_values + B::slots * B::threads + layer + thread);
+    UNROLL for (int n = 0; n < copies; n++) {
+      const int wanted = remaining > 0 && ((n + 1) * B::threads <= cells || thread + n * B::threads < cells);
+      EACH(q) { // a branch would split the schedule
+        asm volatile("{.reg .pred p; setp.ne.b32 p, %3, 0; @p cp.async.ca.shared.global [%0], [%1], %2;}" ::"r"(
+                         to + (q * cells + n * B::threads) * (unsigned)sizeof(scalar)),
+                     "l"(variable(step, source + offsets[n], q)), "n"(sizeof(scalar)), "r"(wanted));
+      }
+    }
+    asm volatile("cp.async.commit_group;");
+    source += pitch(step, Z);
+    remaining--;
+  }
+
+  template <int PENDING> FN void await() { asm volatile("cp.async.wait_group %0;" ::"n"(PENDING) : "memory"); }
+
+  METHOD real value(int q, int x, int y, int z) const { return centre[ring[behind + z] + q * cells + y * width + x]; }
+
+  METHOD void request() { fetch(ring[0]); }
+
+  METHOD void advance() {
+    await<lead - 1>();
+    const int oldest = ring[0];
+    UNROLL for (int n = 1; n < layers; n++) ring[n - 1] = ring[n];
+    ring[layers - 1] = oldest;
+  }
+};
+
+/// The cell that lies `cells` along `axis` and `rows` along y from a thread's own, with B centred.
+template <class W> FN State cell_in(const W &window, int axis = X, int cells = 0, int rows = 0) {
+  const int x = axis == X ? cells : 0, y = rows + (axis == Y ? cells : 0), z = axis == Z ? cells : 0;
+  State s = uniform_state(0);
+  EACH(q) {
+    s.v[q] = window.value(q, x, y, z);
+    // Only the cell itself needs its normal field.
+    if (is_magnetic(q) && (cells == 0 || q != BX + axis))
+      s.v[q] = mean_of_faces(s.v[q], window.value(q, x + (q == BX), y + (q == BY), z + (q == BZ)));
+  }
+  return s;
+}
