@@ -28,7 +28,7 @@ set_target_properties(ocotillo ocotillo_program PROPERTIES INSTALL_RPATH_USE_LIN
 install(TARGETS ocotillo_program)
 install(TARGETS ocotillo EXPORT ocotillo INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/ocotillo TYPE INCLUDE)
-install(DIRECTORY examples inputs DESTINATION ${CMAKE_INSTALL_DATADIR}/ocotillo)
+install(DIRECTORY examples inputs DESTINATION ${CMAKE_INSTALL_DATADIR}/ocotillo PATTERN .* EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES LICENSE README.md TYPE DOC)
 
