@@ -18,7 +18,8 @@ typedef struct {
 static double state_values(const double n[3], oco_scheme scheme) {
   const double cells = n[0] * n[1] * n[2];
   double values = oco_variable_count(scheme) * cells;
-  for (int axis = 0; scheme.mhd && axis < scheme.dimensions; axis++) values += cells / n[axis];
+  for (int axis = 0; axis < 3; axis++)
+    if (scheme.mhd && axis < scheme.dimensions) values += cells / n[axis];
   return values;
 }
 
@@ -32,7 +33,10 @@ static double projection_bytes(const double n[3], oco_scheme scheme) {
 
 static double outputs_to_come(const oco_plan *plan) {
   const oco_origin *origin = &plan->origin;
-  return oco_schedule_left(oco_origin_schedule(origin, &plan->config), origin->file.clock.t) + (origin->number < 0);
+  const int64_t limit = plan->config.n_steps_limit;
+  const double steps = limit > 0 ? fmax(0, (double)limit - (double)origin->file.clock.step) : INFINITY;
+  const double times = oco_schedule_left(oco_origin_schedule(origin, &plan->config), origin->file.clock.t);
+  return fmin(steps, times) + (origin->kind == OCO_FROM_SETUP);
 }
 
 /// How many of the numbers from `first` to `last` are multiples of `every`.

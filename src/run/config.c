@@ -91,10 +91,17 @@ static void check_periodic_pairs(oco_parameters *parameters, const oco_config *c
   }
 }
 
-static void check_limits(oco_parameters *parameters, const oco_config *config) {
-  if (config->outstep > 0 && config->tout / config->outstep > OCO_MAX_OUTPUTS)
+void oco_config_check_outputs(oco_parameters *parameters, const oco_config *config, double start) {
+  if (config->outstep == 0 || start >= config->tout) return;
+  const double outputs = ceil((config->tout - start) / config->outstep);
+  if (outputs > OCO_MAX_OUTPUTS)
     oco_parameters_reject(parameters, "outstep", "%g up to tout = %g would write %.6g snapshots; the limit is %.0f",
-                          config->outstep, config->tout, ceil(config->tout / config->outstep) + 1, OCO_MAX_OUTPUTS);
+                          config->outstep, config->tout, outputs + 1, OCO_MAX_OUTPUTS);
+  else if (config->outstep < 1e-12 * config->tout)
+    oco_parameters_reject(parameters, "outstep", "%g is lost in rounding at t = %g", config->outstep, config->tout);
+}
+
+static void check_ceiling(oco_parameters *parameters, const oco_config *config) {
   if (config->fluid.temperature_ceiling > 0 && config->fluid.temperature_ceiling <= config->fluid.temperature_floor)
     oco_parameters_reject(parameters, "temperature_ceiling", "must be above temperature_floor");
 }
@@ -130,7 +137,7 @@ void oco_config_read(oco_parameters *parameters, bool scheduled, oco_config *con
   default_collapsed_axes(parameters, config);
   for (group++; group->title; group++) oco_parameters_apply(parameters, group->keys, group->count, config);
   check_periodic_pairs(parameters, config);
-  if (scheduled) check_limits(parameters, config);
+  check_ceiling(parameters, config);
   check_rotation(parameters, &config->rotation);
   end_outdir_with_slash(config);
 }

@@ -43,6 +43,9 @@ extern const oco_key_group oco_key_groups[];
 /// `scheduled`, it needs no `tout` or `outstep`.
 void oco_config_read(oco_parameters *parameters, bool scheduled, oco_config *config);
 
+/// Rejects an `outstep` that gives too many outputs between the time `start` and `tout`.
+void oco_config_check_outputs(oco_parameters *parameters, const oco_config *config, double start);
+
 /// Once the problem is prepared: works out the choices that depend on it, and records them in `parameters`, where
 /// it also leaves any faults. Adds lines to `warnings`.
 void oco_config_settle(oco_config *config, oco_parameters *parameters, const oco_problem *problem, FILE *warnings);

@@ -13,7 +13,7 @@ static oco_parameters *parse(const char *configuration) {
 }
 
 static void inherit_gamma(const oco_start *file, oco_parameters *parameters, oco_config *config, FILE *warnings) {
-  if (!(file->gamma > 1 && isfinite(file->gamma)) || file->gamma == config->fluid.gamma) return;
+  if (file->gamma == 0 || file->gamma == config->fluid.gamma) return;
   const char *init = oco_parameters_value(parameters, "init");
   const bool adopted = init && strcasecmp(init, "Read_Grid") == 0;
   fprintf(warnings, "gamma is %.15g in the keys and %.15g in '%s'; the run takes the %s\n", config->fluid.gamma,
@@ -36,20 +36,19 @@ void oco_origin_inherit(const oco_origin *origin, oco_parameters *parameters, oc
   oco_parameters_destroy(before);
 }
 
-static bool chooses_the_start(const char *key) {
-  const char *const keys[] = {"init", "indir", "nfile", "resume", "overwrite", "outdir"};
-  for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
-    if (strcmp(key, keys[i]) == 0) return true;
-  return false;
+/// Whether a change of this key only says where the run goes on from.
+static bool chooses_the_start(const char *key, oco_origin_kind kind) {
+  if (!strcmp(key, "resume") || !strcmp(key, "overwrite") || !strcmp(key, "outdir")) return true;
+  return kind == OCO_FROM_INDIR && (!strcmp(key, "init") || !strcmp(key, "indir") || !strcmp(key, "nfile"));
 }
 
-static void list_changed_keys(const oco_start *file, const oco_parameters *parameters, FILE *warnings) {
+static void list_changed_keys(const oco_origin *origin, const oco_parameters *parameters, FILE *warnings) {
   char *text = oco_parameters_text(parameters);
-  oco_parameters *before = parse(file->configuration), *now = parse(text);
+  oco_parameters *before = parse(origin->file.configuration), *now = parse(text);
   const char *key;
   for (int i = 0; before && now && (key = oco_parameters_name(now, i)); i++) {
     const char *was = oco_parameters_value(before, key), *is = oco_parameters_value(now, key);
-    if (!chooses_the_start(key) && (!was || strcmp(was, is) != 0))
+    if (!chooses_the_start(key, origin->kind) && (!was || strcmp(was, is) != 0))
       fprintf(warnings, "%s has changed from %s to %s\n", key, was ? was : "nothing", is);
   }
   oco_parameters_destroy(before);
@@ -129,7 +128,7 @@ oco_status oco_origin_compare(const oco_origin *origin, const oco_parameters *pa
   if (status == OCO_OK && origin->kind == OCO_FROM_INDIR && config->tout > 0 && file->clock.t > config->tout)
     return oco_fail(err, OCO_ERR_INPUT, "tout is %.15g, but '%s' is already at t = %.15g", config->tout, file->path,
                     file->clock.t);
-  list_changed_keys(file, parameters, warnings);
+  list_changed_keys(origin, parameters, warnings);
   compare_problem_texts(file, problem, warnings);
   compare_macro_flags(file, config, problem, warnings);
   return status;

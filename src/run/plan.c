@@ -17,6 +17,8 @@ static oco_status apply_keys(oco_plan *plan, const oco_request *request, FILE *w
   oco_config_read(plan->parameters, request->scheduled, &plan->config);
   const oco_status status = oco_problem_open(plan->comm, plan->parameters, dirname(path.text), &plan->problem, err);
   if (status != OCO_OK) return status;
+  if (request->scheduled && !plan->problem->restarts && !plan->config.resume)
+    oco_config_check_outputs(plan->parameters, &plan->config, 0);
   oco_sort_foreign_keys(plan->parameters, plan->problem->restarts, warnings);
   return oco_agree(plan->comm, oco_parameters_check(plan->parameters, true, err), err);
 }
@@ -52,6 +54,8 @@ static oco_status resolve(oco_plan *plan, const oco_request *request, FILE *warn
   if (status == OCO_OK)
     status = oco_origin_find(plan->comm, &plan->config, plan->problem->restarts, &plan->origin, err);
   if (status == OCO_OK) oco_origin_inherit(&plan->origin, plan->parameters, &plan->config, warnings);
+  if (status == OCO_OK && request->scheduled)
+    oco_config_check_outputs(plan->parameters, &plan->config, plan->origin.file.clock.t);
   if (status == OCO_OK) status = prepare_problem(plan, warnings, err);
   if (status == OCO_OK)
     status = oco_origin_compare(&plan->origin, plan->parameters, &plan->config, plan->problem, warnings, err);

@@ -28,7 +28,7 @@ oco_status oco_run_plan(MPI_Comm comm, const oco_request *request, double launch
 
 oco_status oco_run_set_up(oco_run *run, oco_error *err) {
   const oco_status status = oco_simulation_start(&run->simulation, err);
-  if (status != OCO_OK || run->simulation.plan.config.tout == 0) return status;
+  if (status != OCO_OK || oco_fluid_clock(run->simulation.fluid)->t >= run->simulation.plan.config.tout) return status;
   return oco_fluid_prepare(run->simulation.fluid, err);
 }
 

@@ -26,7 +26,7 @@ typedef struct {
 /// counts. Free the run after a failure too.
 oco_status oco_run_plan(MPI_Comm comm, const oco_request *request, double launched, oco_run *run, oco_error *err);
 
-/// Sets and checks the start state.
+/// Sets the start state, and checks it if there is time left to run.
 oco_status oco_run_set_up(oco_run *run, oco_error *err);
 
 /// Writes the first files.

@@ -158,3 +158,9 @@ def test_a_file_of_chollas_gives_its_gamma_and_tells_of_physics_left_off(ocotill
     assert [clock(tmp_path / "out", n)[0] for n in numbers(tmp_path / "out")] == [0.15, 0.2]
     assert numbers(tmp_path / "out") == [8, 9]
     assert history(tmp_path / "out")[-1]["pressure_max"] == pytest.approx(3)
+
+
+def test_the_limit_on_snapshots_counts_from_the_restart(ocotillo, resumable):
+    assert "1e+07 snapshots" in ocotillo.fails(resumable, outstep=1e-8)
+    ocotillo(resumable, outstep=1e-8, tout=0.10000002)
+    assert numbers(ocotillo.folder / "out") == [0, 1, 2, 3]
