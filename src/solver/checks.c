@@ -81,7 +81,7 @@ oco_status oco_blame_step(const oco_fluid *fluid, const oco_record *record, oco_
 
 oco_status oco_blame_collapse(oco_fluid *fluid, oco_error *err) {
   fluid->pass.limiting_step = fluid->allowed * (1 + 1e-6);
-  const oco_status status = oco_inspect(fluid, OCO_PASS_assess, 0, err);
+  const oco_status status = oco_inspect(fluid, OCO_PASS_assess, err);
   if (status) return status;
   return oco_fail(err, OCO_ERR_STATE,
                   "the time step collapsed from %g to %g after step %lld, at t = %g; it is set by %s",
@@ -117,13 +117,13 @@ oco_status oco_fluid_prepare(oco_fluid *fluid, oco_error *err) {
   const oco_scheme scheme = fluid->options.scheme;
   const oco_record *record = &fluid->records[0];
   oco_publish_memo(fluid);
-  oco_status status = oco_inspect(fluid, OCO_PASS_assess, 0, err);
+  oco_status status = oco_inspect(fluid, OCO_PASS_assess, err);
   if (status) return status;
   if (oco_step_failed(record))
     return blame_cell(fluid, fluid->state, "the state is not physical", record->peak[OCO_PEAK_UNSOUND], err);
   fluid->allowed = oco_allowed_step(record, fluid->options.cfl);
 
-  if (scheme.single || scheme.mhd) status = oco_inspect(fluid, OCO_PASS_survey, OCO_TOTALS, err);
+  if (scheme.single || scheme.mhd) status = oco_inspect(fluid, OCO_PASS_survey, err);
   if (!status && scheme.single) status = check_single_range(record->peak, err);
   if (!status && scheme.mhd) status = check_field(fluid, record->peak, err);
   return status;

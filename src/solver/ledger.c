@@ -3,15 +3,20 @@
 
 /// NULL for a sum that this fluid does not keep.
 static const char *name_of(const oco_fluid *fluid, int sum) {
-  static const char *const names[OCO_SUM_TALLIES] = {"repairs",       "floors",         "ceilings",      "floor_mass",
-                                                     "floor_energy",  "ceiling_energy", "cooled_energy", "mass_out_xl",
-                                                     "energy_out_xl", "mass_out_xu",    "energy_out_xu", "mass_out_yl",
-                                                     "energy_out_yl", "mass_out_yu",    "energy_out_yu", "mass_out_zl",
-                                                     "energy_out_zl", "mass_out_zu",    "energy_out_zu"};
-  if (sum >= OCO_SUM_TALLIES)
-    return sum - OCO_SUM_TALLIES < fluid->problem->tallies ? fluid->problem->tally_names[sum - OCO_SUM_TALLIES] : NULL;
-  if (sum >= OCO_SUM_CROSSED && !oco_face_is_open(&fluid->options, (sum - OCO_SUM_CROSSED) / 2)) return NULL;
-  return sum != OCO_SUM_COOLED || fluid->options.cooling ? names[sum] : NULL;
+  static const char *const own[OCO_SUM_TALLIES] = {"repairs",      "floors",         "ceilings",     "floor_mass",
+                                                   "floor_energy", "ceiling_energy", "cooled_energy"};
+  static const char *const crossed[] = {"mass_out_xl", "energy_out_xl", "mass_out_xu", "energy_out_xu",
+                                        "mass_out_yl", "energy_out_yl", "mass_out_yu", "energy_out_yu",
+                                        "mass_out_zl", "energy_out_zl", "mass_out_zu", "energy_out_zu"};
+  const int tally = sum - OCO_SUM_TALLIES, crossing = sum - OCO_SUM_CROSSED;
+  if (crossing >= 0) return oco_face_is_open(&fluid->options, crossing / 2) ? crossed[crossing] : NULL;
+  if (tally >= 0) return tally < fluid->problem->tallies ? fluid->problem->tally_names[tally] : NULL;
+  return sum != OCO_SUM_COOLED || fluid->options.cooling ? own[sum] : NULL;
+}
+
+void oco_add_to_ledger(oco_fluid *fluid, const oco_exact_sum *sums) {
+  for (int sum = 0; sum < OCO_SUMS; sum++)
+    if (name_of(fluid, sum)) oco_exact_merge(&fluid->ledger[sum], &sums[sum]);
 }
 
 oco_status oco_fluid_ledger(oco_fluid *fluid, const oco_entry **entries, int *count, oco_error *err) {

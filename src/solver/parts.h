@@ -105,9 +105,9 @@ oco_status oco_agree_on_record(oco_fluid *fluid, int slot, int *request, oco_err
 /// Clears slot 0 and takes it for work on the present state, between steps.
 void oco_take_idle_slot(oco_fluid *fluid, bool with_sums);
 
-/// Runs a pass over the present state, between steps. Leaves the maxima and the first `sums` sums over all ranks in
-/// slot 0. Collective.
-oco_status oco_inspect(oco_fluid *fluid, oco_pass_kind kind, int sums, oco_error *err);
+/// Runs a pass over the present state, between steps. Leaves its maxima and sums over all ranks in slot 0.
+/// Collective.
+oco_status oco_inspect(oco_fluid *fluid, oco_pass_kind kind, oco_error *err);
 
 // ---- boundaries.c
 
@@ -132,6 +132,11 @@ oco_status oco_repair(oco_fluid *fluid, int slot, oco_error *err);
 double oco_repair_bytes(const oco_geometry *geometry);
 /// Allocates them at once, so that a run cannot fail for want of memory at its first repair.
 oco_status oco_repair_start(oco_fluid *fluid, oco_error *err);
+
+// ---- ledger.c
+
+/// Adds the sums of a step that has been taken.
+void oco_add_to_ledger(oco_fluid *fluid, const oco_exact_sum *sums);
 
 // ---- survey.c
 

@@ -69,7 +69,8 @@ void oco_take_idle_slot(oco_fluid *fluid, bool with_sums) {
   oco_take_slot(fluid, 0, fluid->state, fluid->next);
 }
 
-oco_status oco_inspect(oco_fluid *fluid, oco_pass_kind kind, int sums, oco_error *err) {
+oco_status oco_inspect(oco_fluid *fluid, oco_pass_kind kind, oco_error *err) {
+  const int sums = oco_yield_of(kind, fluid->pass.features).sums;
   oco_take_idle_slot(fluid, sums > 0);
   oco_run_on_cells(fluid, kind, fluid->pass);
   oco_fetch_records(fluid, 0, 1, sums > 0);

@@ -66,9 +66,7 @@ static oco_status conclude(oco_fluid *fluid, int slot, int size, int *request, o
   if (status) return status;
   if (oco_step_failed(record)) return oco_blame_step(fluid, record, err);
 
-  if (repairs || always_has_sums(fluid))
-    for (int n = 0; n < OCO_SUM_TALLIES + fluid->problem->tallies; n++)
-      oco_exact_merge(&fluid->ledger[n], &fluid->sums[slot * OCO_SUMS + n]);
+  if (repairs || always_has_sums(fluid)) oco_add_to_ledger(fluid, &fluid->sums[slot * OCO_SUMS]);
   oco_field *old = fluid->state;
   fluid->state = fluid->next;
   fluid->next = old;

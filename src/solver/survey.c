@@ -5,7 +5,7 @@
 static oco_status measure(oco_fluid *fluid, double *values, oco_error *err) {
   const oco_problem *problem = fluid->problem;
   if (!problem->measure) return OCO_OK;
-  const oco_status status = oco_inspect(fluid, OCO_PASS_measure, problem->measures, err);
+  const oco_status status = oco_inspect(fluid, OCO_PASS_measure, err);
   for (int n = 0; !status && n < problem->measures; n++) {
     const double peak = fluid->records[0].peak[n];
     switch (problem->measure_kinds[n]) {
@@ -42,7 +42,7 @@ double oco_relative_to_field(const double *peak, int which) {
 oco_status oco_fluid_survey(oco_fluid *fluid, const oco_entry **entries, int *count, oco_error *err) {
   static const char *const conserved[OCO_MAGNETIC] = {"mass", "momentum_x", "momentum_y", "momentum_z", "energy"};
   const double *spacing = fluid->geometry->spacing, volume = spacing[0] * spacing[1] * spacing[2];
-  oco_status status = oco_inspect(fluid, OCO_PASS_survey, OCO_TOTALS, err);
+  oco_status status = oco_inspect(fluid, OCO_PASS_survey, err);
   if (status) return status;
 
   const double *peak = fluid->records[0].peak;

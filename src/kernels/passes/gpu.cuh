@@ -21,13 +21,13 @@ OUT_OF_LINE void hand_in_peak(double x, double *peak) {
 }
 
 /// All threads of the block must call it.
-FN void hand_in(const oco_pass *pass, const Notes *notes) {
-  UNROLL for (int n = 0; n < OCO_SUMS; n++) {
+FN void hand_in(const oco_pass *pass, oco_yield yield, const Notes *notes) {
+  UNROLL for (int n = 0; n < yield.sums; n++) {
     const double *term = notes->window[n].term;
     if (__any_sync(WHOLE_WARP, term[0] != 0 || term[1] != 0 || term[2] != 0))
       hand_in_sum(notes->window[n], &notes->sums[n]);
   }
-  UNROLL for (int n = 0; n < OCO_PEAKS; n++) {
+  UNROLL for (int n = 0; n < yield.peaks; n++) {
     if (__any_sync(WHOLE_WARP, notes->peak[n] > -INFINITY)) hand_in_peak(notes->peak[n], &pass->record->peak[n]);
   }
 }
@@ -36,21 +36,23 @@ FN int64_t thread_in_row() { return (int64_t)blockIdx.x * blockDim.x + threadIdx
 FN int64_t threads_in_row() { return (int64_t)gridDim.x * blockDim.x; }
 
 /// Each row of blocks strides through one box.
-template <void visit(const oco_pass *, int, Site, Notes *)> FN void visit_boxes(const oco_pass *pass) {
+template <void visit(const oco_pass *, int, Site, Notes *)> FN void visit_boxes(const oco_pass *pass, oco_yield yield) {
   const int face = blockIdx.y;
   const oco_box box = pass->box[face];
   if (oco_pass_is_void(pass) || (int64_t)blockIdx.x * blockDim.x >= oco_box_count(box)) return;
   Notes notes;
-  start_notes(&notes, pass->sums + 2 * face);
+  start_notes(&notes, yield, pass->sums + 2 * face);
   const oco_box extents = oco_box_of(oco_box_extent(box, X), oco_box_extent(box, Y), oco_box_extent(box, Z));
   const oco_index by = oco_box_unflatten(extents, threads_in_row());
   for (oco_index at = oco_box_unflatten(box, thread_in_row()); at.k < box.hi[Z]; at = walked(box, at, by))
     visit(pass, face, site_at(&pass->step, at.i, at.j, at.k), &notes);
-  hand_in(pass, &notes);
+  hand_in(pass, yield, &notes);
 }
 
 #define PASS_KERNEL(name)                                                                                              \
-  KERNEL(name)(const __grid_constant__ oco_pass pass) { visit_boxes<visit_##name>(&pass); }
+  KERNEL(name)(const __grid_constant__ oco_pass pass) {                                                                \
+    visit_boxes<visit_##name>(&pass, oco_yield_of(OCO_PASS_##name, FEATURES));                                         \
+  }
 
 /// Visits the flags, ghosts included. A new one lists those cells of its stencil that it is the first to call for.
 FN void visit_list(const oco_pass *pass, int, Site site, Notes *) {
@@ -65,19 +67,21 @@ FN void visit_list(const oco_pass *pass, int, Site site, Notes *) {
     if (place < pass->list_room) pass->list[1 + place] = oco_box_flatten(real, at);
   }
 }
-PASS_KERNEL(list)
+
+KERNEL(list)(const __grid_constant__ oco_pass pass) { visit_boxes<visit_list>(&pass, oco_yield()); }
 
 /// Goes through the list, or if that has run over, through all cells.
 KERNEL(redo)(const __grid_constant__ oco_pass pass) {
+  const oco_yield yield = oco_yield_of(OCO_PASS_redo, FEATURES);
   const bool listed = pass.list[0] <= pass.list_room;
   const int64_t count = listed ? pass.list[0] : oco_box_count(pass.box[0]);
   Notes notes;
-  start_notes(&notes, pass.sums);
+  start_notes(&notes, yield, pass.sums);
   for (int64_t n = thread_in_row(); n < count; n += threads_in_row()) {
     const oco_index at = oco_box_unflatten(pass.box[0], listed ? pass.list[1 + n] : n);
     visit_redo(&pass, 0, site_at(&pass.step, at.i, at.j, at.k), &notes);
   }
-  hand_in(&pass, &notes);
+  hand_in(&pass, yield, &notes);
 }
 
 /// One thread plans the step after that of `record`. A halt is handed on to all later ones.

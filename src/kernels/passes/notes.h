@@ -5,25 +5,20 @@
 
 /// On a GPU this lives in registers, so every index into it must be known when compiling.
 typedef struct {
-  oco_exact_window window[OCO_SUMS];
+  oco_exact_window window[OCO_SUM_CROSSED];
   oco_exact_sum *sums; ///< what the windows spill into
-  int sums_in_use;
   double peak[OCO_PEAKS];
 } Notes;
 
-FN void start_notes(Notes *notes, oco_exact_sum *sums) {
-  UNROLL for (int n = 0; n < OCO_SUMS; n++) {
-    UNROLL for (int term = 0; term < OCO_WINDOW_TERMS; term++) notes->window[n].term[term] = 0;
-  }
+FN void start_notes(Notes *notes, oco_yield yield, oco_exact_sum *sums) {
+  const oco_exact_window empty = {{0}};
   notes->sums = sums;
-  notes->sums_in_use = 0;
-  UNROLL for (int n = 0; n < OCO_PEAKS; n++) notes->peak[n] = -INFINITY;
+  UNROLL for (int n = 0; n < yield.sums; n++) notes->window[n] = empty;
+  UNROLL for (int n = 0; n < yield.peaks; n++) notes->peak[n] = -INFINITY;
 }
 
 FN void note_sum(Notes *notes, int n, double x) {
-  if (x == 0) return;
-  oco_exact_gather(&notes->window[n], &notes->sums[n], x);
-  if (n >= notes->sums_in_use) notes->sums_in_use = n + 1;
+  if (x != 0) oco_exact_gather(&notes->window[n], &notes->sums[n], x);
 }
 
 /// Ignores NaN.

@@ -64,6 +64,24 @@ typedef struct {
   oco_measure_hook *measure;
 } oco_pass;
 
+/// How many of the first sums and of the first maxima a pass may note.
+typedef struct {
+  int sums, peaks;
+} oco_yield;
+
+OCO_INLINE oco_yield oco_yield_of(oco_pass_kind kind, oco_features features) {
+  oco_yield yield = {0, 0};
+  if (kind == OCO_PASS_flag || kind == OCO_PASS_redo) yield.sums = OCO_SUM_REPAIRS + 1;
+  if (kind == OCO_PASS_settle) yield.sums = OCO_SUM_TALLIES + features.tallies;
+  if (kind == OCO_PASS_cross) yield.sums = 2;
+  if (kind == OCO_PASS_survey) yield.sums = OCO_TOTALS;
+  if (kind == OCO_PASS_custom || kind == OCO_PASS_redo || kind == OCO_PASS_settle || kind == OCO_PASS_assess)
+    yield.peaks = OCO_PEAK_ROUND + 1;
+  if (kind == OCO_PASS_survey) yield.peaks = OCO_MOST_FINE_FIELD + 1;
+  if (kind == OCO_PASS_measure) yield.sums = yield.peaks = features.measures;
+  return yield;
+}
+
 OCO_INLINE bool oco_pass_is_void(const oco_pass *pass) {
   return pass->record->tick.halted || (pass->unless_failed && pass->record->verdict.failed);
 }

@@ -14,9 +14,9 @@ enum {
   OCO_SUM_FLOOR_ENERGY,
   OCO_SUM_CEILING_ENERGY,
   OCO_SUM_COOLED,
-  OCO_SUM_CROSSED,
-  OCO_SUM_TALLIES = OCO_SUM_CROSSED + 12,
-  OCO_SUMS = OCO_SUM_TALLIES + OCO_MAX_TALLIES
+  OCO_SUM_TALLIES,
+  OCO_SUM_CROSSED = OCO_SUM_TALLIES + OCO_MAX_TALLIES,
+  OCO_SUMS = OCO_SUM_CROSSED + 12
 };
 
 /// The maxima of a step. A minimum is kept negated, and a cell is named by its negated place in the whole grid.
