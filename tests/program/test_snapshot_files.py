@@ -25,7 +25,7 @@ def state(cells=CELLS, extra=()):
     for n, slope in enumerate((1, 2, -3)):
         index = np.indices(np.add(cells, np.eye(3, dtype=int)[n]), dtype=float)
         fields[f"magnetic_{'xyz'[n]}"] = slope * index[n] + index[n - 1] / 8
-    return fields | {name: density / 2 for name in extra}
+    return fields | dict.fromkeys(extra, density / 2)
 
 
 def save(path, fields, **attributes):
