@@ -18,9 +18,9 @@ enum { REACH = 3 }; // of the energy at the start, in cells
 /// A cell's share of the energy, but for a common factor. It falls smoothly to 0, so that the blast starts round.
 static double share(const oco_setup *setup, const int64_t *index) {
   double square = 0;
-  for (int axis = 0; axis < setup->dimensions; axis++) {
+  for (int axis = 0; axis < 3; axis++) {
     const double cells = oco_centre(setup, axis, index[axis]) / setup->spacing[axis];
-    square += cells * cells;
+    if (axis < setup->dimensions) square += cells * cells;
   }
   return fmax(1 - square / (REACH * REACH), 0);
 }

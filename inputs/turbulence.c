@@ -42,11 +42,12 @@ static void each_step(const oco_setup *setup, double t, double dt, const double 
   const double draws = (t + 0.5 * dt) / key->correlation_time, turn = M_PI / 2 * (draws - floor(draws));
   const double size = key->acceleration * sqrt(3.0 / ((setup->dimensions - 1) * key->modes));
   for (int n = 0; n < 2 * key->modes; n++) {
+    const int *waves = key->waves[n / 2];
     double *vector = memo + 3 * n, k[3], along = 0, square = 0;
     for (int axis = 0; axis < setup->dimensions; axis++) {
       vector[axis] = size * (cos(turn) * oco_noise(key->seed, (int64_t)draws, n, axis) +
                              sin(turn) * oco_noise(key->seed, (int64_t)draws + 1, n, axis));
-      k[axis] = key->waves[n / 2][axis] / setup->length[axis];
+      k[axis] = waves[axis] / setup->length[axis];
       along += k[axis] * vector[axis];
       square += k[axis] * k[axis];
     }

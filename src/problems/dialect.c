@@ -75,7 +75,7 @@ typedef struct {
 static bool opens_literal(const rewriter *r, const char *open) {
   const bool follows_name = is_word_part(*r->previous) && !is(r->previous, "return") && !is(r->previous, "else") &&
                             (r->previous != r->macro_name || token_end(r->previous) == open);
-  if (follows_name || *r->previous == ')') return false; // a condition, a call or parameters
+  if (follows_name) return false; // a condition, a call or parameters
   const char *at = next(open);
   while (*at && *at != '(' && *at != ')') at = next(at);
   return *at == ')' && *next(at) == '{';

@@ -2,10 +2,26 @@
 #include "io/parameters.h"
 #include "problems/files.h"
 #include <math.h>
+#include <ocotillo/ranks.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define SEPARATORS " \t\r,"
+
+/// Finds how column 0 runs.
+static void survey(oco_table *table, const double *x) {
+  const int last = table->rows - 1, stride = table->columns;
+  table->first = x[0];
+  if (last == 0) return;
+  const double step = (x[last * stride] - x[0]) / last;
+  bool rising = true, even = true;
+  for (int row = 1; row <= last; row++) {
+    rising &= x[row * stride] > x[(row - 1) * stride];
+    even &= fabs(x[row * stride] - x[0] - row * step) <= 1e-10 * step;
+  }
+  table->rising = rising;
+  table->per_step = rising && even ? 1 / step : 0;
+}
 
 static oco_status parse(char *text, oco_table *table, double **numbers, oco_error *err) {
   double *next = *numbers = malloc((strlen(text) / 2 + 1) * sizeof(double)); // a separator follows each number
@@ -25,36 +41,17 @@ static oco_status parse(char *text, oco_table *table, double **numbers, oco_erro
       return oco_fail(err, OCO_ERR_INPUT, "%s:%d: this row has %d numbers, but the first has %d", table->file, number,
                       count, table->columns);
   }
-  return table->rows > 0 ? OCO_OK : oco_fail(err, OCO_ERR_INPUT, "the table '%s' has no rows", table->file);
-}
-
-/// Finds how column 0 runs.
-static void survey(oco_table *table, const double *x) {
-  const int last = table->rows - 1, stride = table->columns;
-  table->first = x[0];
-  if (last == 0) return;
-  const double step = (x[last * stride] - x[0]) / last;
-  bool rising = true, even = true;
-  for (int row = 1; row <= last; row++) {
-    rising &= x[row * stride] > x[(row - 1) * stride];
-    even &= fabs(x[row * stride] - x[0] - row * step) <= 1e-10 * step;
-  }
-  table->rising = rising;
-  table->per_step = rising && even ? 1 / step : 0;
+  if (next == *numbers) return oco_fail(err, OCO_ERR_INPUT, "the table '%s' has no rows", table->file);
+  survey(table, *numbers);
+  return OCO_OK;
 }
 
 oco_status oco_table_read(MPI_Comm comm, oco_folders folders, oco_table *table, double **numbers, oco_error *err) {
   *numbers = NULL;
-  int rank;
-  MPI_Comm_rank(comm, &rank);
   char *text = NULL, *path = NULL;
-  oco_status status = rank == 0 ? oco_text_find(folders, table->file, "table", &text, &path, err) : OCO_OK;
+  oco_status status = oco_rank(comm) == 0 ? oco_text_find(folders, table->file, "table", &text, &path, err) : OCO_OK;
   status = oco_text_share(comm, status, &text, err);
-  if (status == OCO_OK) {
-    status = parse(text, table, numbers, err);
-    if (status == OCO_OK) survey(table, *numbers);
-    status = oco_agree(comm, status, err);
-  }
+  if (status == OCO_OK) status = oco_agree(comm, parse(text, table, numbers, err), err);
   free(text);
   free(path);
   return status;

@@ -3,6 +3,7 @@
 #include "utils/compile.h"
 #include <libgen.h>
 #include <limits.h>
+#include <ocotillo/ranks.h>
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,10 +96,8 @@ static oco_status join_text(const char *path, bool on_disk, const char *text, oc
 oco_status oco_problem_text_read(MPI_Comm comm, oco_folders folders, const char *name, oco_problem_text *text,
                                  oco_error *err) {
   *text = (oco_problem_text){0};
-  int rank;
-  MPI_Comm_rank(comm, &rank);
   oco_status status = OCO_OK;
-  if (rank == 0) {
+  if (oco_rank(comm) == 0) {
     char *own, *path;
     status = oco_text_find(folders, name, "problem file", &own, &path, err);
     if (status == OCO_OK) status = join_text(path, true, own, text, err);

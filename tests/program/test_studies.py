@@ -114,7 +114,7 @@ def test_a_study_has_the_same_bits_on_three_ranks_and_when_resumed(ocotillo, inp
 
 
 def test_the_clouds_table_cools_as_the_built_in_curve_does(ocotillo, inputs, backend):
-    # Gas at 2e5 K comes from a cloud in a hotter wind. It then cools by the table, or, in a colder wind, by cooling=cie.
+    # Gas at 2e5 K comes from a cloud in a hotter wind. It cools by the table or, in a colder wind, by cooling=cie.
     still = box([8], -0.001, 0.002) | {"ny": 1, "nz": 1, "backend": backend, "tout": 0.1, "outstep": 0.1}
     ocotillo(inputs / "cloud_in_wind.txt", outdir="start", **still | {"tout": 0, "wind_temperature": 2e7})
     again = still | {"init": "Read_Grid", "indir": "start/0/", "nfile": 0, "wind_density": 1, "cfl": 0.001}

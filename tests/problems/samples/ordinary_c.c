@@ -10,6 +10,8 @@
 #define MHD 2
 #define RAISED(v)                                                                                                      \
   (oco_vector) { .z = (v).z + 1, .x = (v).x }
+#define ALL(n)                                                                                                         \
+  (oco_vector) { n, n, n }
 #define ONE_UP                                                                                                         \
   (oco_vector) { 0, 1, 0 }
 
@@ -22,7 +24,7 @@ typedef struct {
   const char *label;
 } source;
 
-static const double half = 0.5, steps[] = {1, 2, 4};
+static const double half = 0.5, steps[] = {1, 4 * 0.5, 4};
 static const source sources[] = {
     {.weights = {1, 2}, .where = {.y = 3, .x = 1}, .label = "(a){.b = 1, c}"},
     {
@@ -51,8 +53,9 @@ static void update(const oco_setup *setup, oco_point at, oco_gas *gas, double *t
   tally[2] = dot(sources[n - 1].where, ONE_UP);
   tally[3] = sources[n].where.z * sources[n].weights[2] / half;
   tally[4] = EACH(MHD, other.p);
-  tally[5] = dot(RAISED(other_vector()), (oco_vector){n, n, n});
-  tally[6] = sqrt(49) * pow(n, 2) * fmax(n, 0) * cos(2 * M_PI);
+  tally[5] = dot(RAISED(other_vector()), ALL(n));
+  static const struct span spans[] = {{.to = 1}, {.to = 49}};
+  tally[6] = sqrt(spans[n].to) * pow(n, 2) * fmax(n, 0) * cos(2 * M_PI);
   tally[7] = (real)(P + DBL_EPSILON);
   for (struct span s = (struct span){.to = 9, .from = 0}; s.from < s.to; s.from++) tally[8] += other.scalar[0];
 }
