@@ -7,7 +7,6 @@ static bool started_here;
 static void simplify_lone_mpi(void) {
   if (getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK") || getenv("SLURM_STEP_ID")) return;
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
-  setenv("OMPI_MCA_orte_create_session_dirs", "0", 0); // lone processes that start together would race for one folder
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_orte_create_session_dirs", "0", 0); // lone processes would share one, and remove it under each other
 }
