@@ -1,6 +1,7 @@
 """The figures that show the schemes right: shock tubes, waves and MHD's usual problems."""
 
-from math import asin, sqrt
+import re
+from math import atan, sqrt
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -34,8 +35,7 @@ def shock_tubes(run: Runs) -> Figure:
 def wave_error(run: Runs, name: str, keys: Keys) -> float:
     """After one period: the mean change of the conserved variables, over their mean departure from uniform."""
     first, *_, last = load_series(run(name, **keys))
-    names = [name for name in first.fields if name in ("density", "Energy") or name[-2:] in ("_x", "_y", "_z")]
-    conserved = [name for name in names if not name.startswith("velocity")]
+    conserved = [name for name in first.fields if re.fullmatch("density|Energy|(momentum|magnetic)_.", name)]
     change = [np.abs(last[name] - first[name]).mean() for name in conserved]
     amplitude = [np.abs(first[name] - first[name].mean()).mean() for name in conserved]
     return float(np.linalg.norm(change) / np.linalg.norm(amplitude))
@@ -67,10 +67,10 @@ def hydro_convergence(run: Runs) -> Figure:
 
 
 def mhd_convergence(run: Runs) -> Figure:
-    angles = {"pitch": asin(2 / 3), "yaw": asin(2 / sqrt(5))}  # one wavelength then fits each side of the box
-    oblique: dict[int, Keys] = {n: periodic_box((n, n // 2, n // 2), (3, 1.5, 1.5)) | angles for n in (16, 32, 64)}
+    sides, angle = (sqrt(5), sqrt(5) / 2), {"yaw": atan(2)}  # one wavelength then fits each side of the box
+    oblique: dict[int, Keys] = {n: periodic_box((n, n // 2), sides) | angle for n in (32, 64, 128, 256)}
     figure, axes = panels(2)
-    for panel, title, runs in ((axes[0], "along x", along_x()), (axes[1], "oblique, in 3D", oblique)):
+    for panel, title, runs in ((axes[0], "along x", along_x()), (axes[1], "oblique, in 2D", oblique)):
         draw_convergence(panel, run, title, {w: (f"{w}_wave", runs) for w in ("fast", "alfven", "slow", "entropy")})
     return figure
 
@@ -98,7 +98,7 @@ def field_loop(run: Runs) -> Figure:
     outdir = run("field_loop", n_history=10)
     figure, axes = panels(4)
     for panel, snapshot in zip(axes, (load_series(outdir)[0], load(outdir)), strict=False):
-        draw_image(panel, slice_image(snapshot, "magnetic_strength"), Colours(lowest=0, highest=1.1e-3))
+        draw_image(panel, slice_image(snapshot, "magnetic_strength"), Colours(lowest=0, highest=1.5e-3))
     history = load_history(outdir)
     axes[2].plot(history["time"], history["magnetic_energy"] / history["magnetic_energy"][0])
     axes[2].set(xlabel="t", ylabel="magnetic energy kept")

@@ -54,13 +54,13 @@ def draw_image(axes: Axes, image: Image, colours: Colours | None = None) -> None
         cmap=scale.map,
     )
     axes.set(xlabel=image.axes[0], ylabel=image.axes[1], title=image.title)
-    axes.figure.colorbar(drawn, ax=axes, label=image.label)
+    axes.figure.colorbar(drawn, cax=axes.inset_axes((1.04, 0, 0.045, 1)), label=image.label)
 
 
 def image_figure(image: Image, colours: Colours | None = None) -> Figure:
     left, right, bottom, top = image.extent
     height = float(np.clip(4.6 * (top - bottom) / (right - left), 1.5, 6.5)) + 0.8
-    figure = Figure(figsize=(6.4, height), layout="compressed")
+    figure = Figure(figsize=(6.4, height), layout="constrained")
     draw_image(figure.add_subplot(), image, colours)
     return figure
 
@@ -68,7 +68,7 @@ def image_figure(image: Image, colours: Colours | None = None) -> Figure:
 def panels(count: int, columns: int = 3) -> tuple[Figure, list[Axes]]:
     columns = 2 if count == 4 and columns == 3 else min(count, columns)
     rows = ceil(count / columns)
-    figure = Figure(figsize=(3.6 * columns, 2.8 * rows + 0.3), layout="constrained")
+    figure = Figure(figsize=(3.9 * columns, 2.9 * rows + 0.3), layout="constrained")
     return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
 
 
