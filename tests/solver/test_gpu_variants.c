@@ -1,0 +1,147 @@
+// The GPU's kernels compile, whichever two options meet. This needs NVRTC but no GPU.
+#include "run/plan.h"
+#include "solver/kernel_text.h"
+#include "support/flow.h"
+#include <omp.h>
+
+enum {
+  RECONSTRUCTION,
+  RIEMANN,
+  PLAIN,
+  DIMENSIONS,
+  SCALARS,
+  GRAVITY,
+  MHD,
+  SINGLE,
+  DUAL,
+  EXACT_MATH,
+  NEW_GPU,
+  BOUNDARY,
+  LIMITS,
+  COOLING,
+  HOOKS,
+  OPTIONS
+};
+enum { MOST_VALUES = 5, MOST_VARIANTS = 40 };
+static const int values_of[OPTIONS] = {5, 5, 2, 3, 3, 3, 2, 2, 2, 2, 2, 4, 2, 2, 2};
+
+/// A value for each option, or -1 while it is open.
+typedef struct {
+  int is[OPTIONS];
+} variant;
+
+static bool is_possible(variant v) {
+  const bool magnetic = v.is[MHD] == 1 || v.is[RIEMANN] == OCO_HLLD;
+  const bool magnetic_solver = v.is[RIEMANN] < 0 || v.is[RIEMANN] == OCO_HLL || v.is[RIEMANN] == OCO_HLLD;
+  return !magnetic || (v.is[MHD] != 0 && magnetic_solver && v.is[RECONSTRUCTION] != OCO_PPMP);
+}
+
+static bool covered[OPTIONS][MOST_VALUES][OPTIONS][MOST_VALUES];
+
+static int new_pairs(variant v, int option) {
+  int count = 0;
+  for (int other = 0; other < OPTIONS; other++)
+    count += other != option && v.is[other] >= 0 && !covered[option][v.is[option]][other][v.is[other]];
+  return count;
+}
+
+/// Gives each open option the value that covers the most new pairs.
+static variant completed(variant v) {
+  for (int option = 0; option < OPTIONS; option++) {
+    if (v.is[option] >= 0) continue;
+    variant best = v;
+    for (v.is[option] = 0; v.is[option] < values_of[option]; v.is[option]++)
+      if (is_possible(v) && (best.is[option] < 0 || new_pairs(v, option) > new_pairs(best, option))) best = v;
+    v = best;
+  }
+  for (int a = 0; a < OPTIONS; a++)
+    for (int b = 0; b < OPTIONS; b++) covered[a][v.is[a]][b][v.is[b]] = true;
+  return v;
+}
+
+/// Covers the pairs among the options from `first` to `last`.
+static int cover_pairs(int first, int last, variant *variants) {
+  int count = 0;
+  for (int a = first; a <= last; a++)
+    for (int b = a + 1; b <= last; b++)
+      for (int pair = 0; pair < values_of[a] * values_of[b]; pair++) {
+        variant v;
+        memset(&v, -1, sizeof v);
+        v.is[a] = pair / values_of[b];
+        v.is[b] = pair % values_of[b];
+        if (covered[a][v.is[a]][b][v.is[b]] || !is_possible(v)) continue;
+        cr_assert_lt(count, MOST_VARIANTS);
+        variants[count++] = completed(v);
+      }
+  return count;
+}
+
+/// The gravity of `hooked.c`, and its other hooks, are each taken out unless the variant has them.
+static oco_problem problem_of(variant v, oco_problem all) {
+  if (v.is[GRAVITY] != 2) all.gravity = NULL;
+  if (v.is[HOOKS]) return all;
+  return (oco_problem){.gravity = all.gravity, .boundary = all.boundary, .device_text = all.device_text};
+}
+
+static oco_fluid_options options_of(variant v, const oco_problem *problem) {
+  const oco_fluid_boundary face =
+      (oco_fluid_boundary[]){OCO_PERIODIC, OCO_OUTFLOW, OCO_DIODE, OCO_CUSTOM}[v.is[BOUNDARY]];
+  const oco_fluid_options options = {.scheme = {.reconstruction = v.is[RECONSTRUCTION],
+                                                .riemann = v.is[RIEMANN],
+                                                .single = v.is[SINGLE],
+                                                .exact_math = v.is[EXACT_MATH],
+                                                .mhd = v.is[MHD],
+                                                .dual_energy = v.is[DUAL],
+                                                .scalars = (int[]){0, 1, OCO_MAX_SCALARS}[v.is[SCALARS]],
+                                                .plain = v.is[PLAIN]},
+                                     .boundary = {{face, face}},
+                                     .gravity = {v.is[GRAVITY] == 1},
+                                     .cooling = v.is[COOLING],
+                                     .density_floor = v.is[LIMITS],
+                                     .temperature_floor = v.is[LIMITS],
+                                     .temperature_ceiling = v.is[LIMITS],
+                                     .speed_ceiling = v.is[LIMITS]};
+  return oco_fluid_complete(options, 1 + v.is[DIMENSIONS], problem);
+}
+
+static void compile(variant v, const oco_problem *hooked, bool passes, oco_error *err) {
+  static const oco_gpu_traits gpus[] = {{75, 40, 64 << 10, 64 << 10}, {90, 132, 227 << 10, 228 << 10}};
+  const oco_gpu_traits gpu = gpus[v.is[NEW_GPU]];
+  const oco_problem problem = problem_of(v, *hooked);
+  const oco_fluid_options options = options_of(v, &problem);
+  char *text = passes ? oco_fluid_passes_text(&options, &problem) : oco_fluid_sweeps_text(&options, &problem, gpu);
+  void *image = NULL;
+  size_t bytes;
+  oco_compile_gpu((oco_source){"variant", text}, gpu.architecture, &image, &bytes, err);
+  free(image);
+  free(text);
+}
+
+static void expect_pairs_compile(bool passes, int first, int last) {
+  oco_error err;
+  if (oco_gpu_compiler_find(&err) != OCO_OK) cr_skip_test("needs NVRTC");
+#ifdef __SANITIZE_ADDRESS__
+  cr_skip_test("needs no second run under the sanitisers, which do not see into NVRTC");
+#endif
+  on_cpu();
+  oco_plan plan = {0};
+  const char *keys[] = {"problem=hooked.c", "backend=cpu", "gamma=2",   "nx=8",
+                        "xmin=0",           "xlen=1",      "xl_bcnd=4", "xu_bcnd=4"};
+  const oco_request request = {.count = sizeof keys / sizeof *keys, .overrides = keys};
+  REQUIRE_OK(oco_plan_make(MPI_COMM_WORLD, &request, &plan, &err));
+
+  variant variants[MOST_VARIANTS];
+  const int count = cover_pairs(first, last, variants);
+  static oco_error errors[MOST_VARIANTS];
+#pragma omp parallel for schedule(dynamic) num_threads(omp_get_num_procs())
+  for (int n = 0; n < count; n++) compile(variants[n], plan.problem, passes, &errors[n]);
+  for (int n = 0; n < count; n++) cr_expect_eq(errors[n].code, OCO_OK, "variant %d: %s", n, errors[n].message);
+  oco_plan_free(&plan);
+  end_flows();
+}
+
+Test(gpu_variants, sweeps_compile_for_every_pair_of_their_options) {
+  expect_pairs_compile(false, RECONSTRUCTION, NEW_GPU);
+}
+
+Test(gpu_variants, passes_compile_for_every_pair_of_their_options) { expect_pairs_compile(true, DIMENSIONS, HOOKS); }
