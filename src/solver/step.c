@@ -16,7 +16,7 @@ static bool always_has_sums(const oco_fluid *fluid) {
 /// A failed step wastes the launches queued behind it, so a batch grows only as the flow stays calm.
 static int batch_size(const oco_fluid *fluid, double until, int64_t most) {
   if (!fluid->on_gpu || !fluid->alone || fluid->problem->each_step) return 1;
-  const double brief = 2e8 / (double)oco_box_count(fluid->real), needed = (until - fluid->clock.t) / fluid->allowed + 1;
+  const double brief = 4e8 / (double)oco_box_count(fluid->real), needed = (until - fluid->clock.t) / fluid->allowed + 1;
   const double size = fmin(fmin(fmin(OCO_QUEUE, (double)most), (double)fluid->calm_steps), fmin(brief, needed));
   return size > 1 ? (int)size : 1;
 }

@@ -17,12 +17,27 @@ static void one_life(void) {
   free_flows();
 }
 
-FLOW_TEST(memory, a_thousand_solvers_leave_nothing_behind) {
-  for (int n = 0; n < 20; n++) one_life(); // MPI and the driver fill their own pools first
-  const double own = own_bytes(), heap = heap_bytes();
-  for (int n = 0; n < 1000; n++) one_life();
+// The allocator's caches take a while to fill, and count as used. A leak would show in every round, with 32 bytes at
+// least for each solver.
+Test(memory, a_thousand_solvers_leave_nothing_on_the_host, .fini = end_flows) {
+  on_cpu();
+  const double own = own_bytes();
+  double least_growth = INFINITY;
+  for (int round = 0; round < 10; round++) {
+    const double heap = heap_bytes();
+    for (int n = 0; n < 100; n++) one_life();
+    least_growth = fmin(least_growth, heap_bytes() - heap);
+  }
   EXPECT_NEAR(own_bytes(), own, 0);
-  cr_expect_lt(heap_bytes() - heap, 1000 * 24); // less than the smallest block that malloc gives, for each
+  cr_expect_lt(least_growth, 100 * 16, "the heap grows by %g bytes or more in each round", least_growth);
+}
+
+Test(memory, solvers_leave_nothing_on_the_device, .fini = end_flows) {
+  on_gpu();
+  one_life();
+  const double own = own_bytes();
+  for (int n = 0; n < 30; n++) one_life();
+  EXPECT_NEAR(own_bytes(), own, 0);
 }
 
 FLOW_TEST(memory, stays_flat_over_many_steps) {
