@@ -8,10 +8,10 @@ typedef struct {
 } settings;
 
 static const oco_key keys[] = {
-    {"contrast", OCO_KEY_REAL, OCO_MEMBER(settings, contrast), "20", "(2, inf)", "The cold gas's density"},
+    {"contrast", OCO_KEY_REAL, OCO_MEMBER(settings, contrast), "20", "(4, inf)", "The cold gas's density"},
     {"shear", OCO_KEY_REAL, OCO_MEMBER(settings, shear), "0.6", NULL, "The hot gas's speed"},
-    {"cooling_time", OCO_KEY_REAL, OCO_MEMBER(settings, cooling_time), "0.05", "(0, inf)", "At its shortest"},
-    {"largest_loss", OCO_KEY_REAL, OCO_MEMBER(settings, largest_loss), "0.02", "(0, 0.5]",
+    {"cooling_time", OCO_KEY_REAL, OCO_MEMBER(settings, cooling_time), "0.3", "(0, inf)", "At its shortest"},
+    {"largest_loss", OCO_KEY_REAL, OCO_MEMBER(settings, largest_loss), "0.005", "(0, 0.5]",
      "Of a cell's heat, in a step"},
     {"seed", OCO_KEY_INTEGER, OCO_MEMBER(settings, seed), "1", NULL, "Chooses the noise"},
 };
@@ -28,7 +28,7 @@ static void initial(const oco_setup *setup, oco_point at, oco_gas *gas) {
 
 /// The share of its heat that gas loses in unit time. It peaks between the two phases, and neither of them cools.
 static double cooling_rate(const settings *key, const oco_gas *gas) {
-  const double chill = log(gas->rho / gas->p) / log(key->contrast); // 0 in hot gas and 1 in cold
+  const double chill = log(0.5 * gas->rho / gas->p) / log(0.5 * key->contrast); // 0 at half the hot gas's temperature
   const double bump = fmax(4 * chill * (1 - chill), 0);
   return bump * bump * gas->p / key->cooling_time;
 }
@@ -45,11 +45,12 @@ static void update(const oco_setup *setup, oco_point at, oco_gas *gas, double *t
   tally[0] = drop / (setup->gamma - 1) * setup->volume;
 }
 
-/// A reservoir of hot gas, which flows in or out as fast as the gas just inside does.
+/// A reservoir of hot gas, which flows in or out as fast as the gas just inside does, and expands as it speeds up.
 static void boundary(const oco_setup *setup, oco_point at, int face, const oco_gas *edge, const oco_gas *mirror,
                      oco_gas *ghost) {
   const settings *key = oco_keys(setup);
-  *ghost = (oco_gas){.rho = 1, .vx = key->shear, .vy = edge->vy, .p = 1};
+  const double inflow = fmin(edge->vy, 0), p = exp(-0.5 * inflow * inflow);
+  *ghost = (oco_gas){.rho = p, .vx = key->shear, .vy = edge->vy, .p = p};
 }
 
 static void measure(const oco_setup *setup, oco_point at, const oco_gas *gas, double *measures) {

@@ -80,7 +80,7 @@ def test_the_atmosphere_stays_at_rest_to_truncation_error(ocotillo, inputs, back
 
 
 def test_cooling_limits_the_mixing_layers_step_and_its_budget_closes(ocotillo, inputs, backend):
-    keys = {"nx": 16, "ny": 48, "tout": 0.2, "outstep": 0.2, "n_history": 1, "largest_loss": 0.04}
+    keys = {"nx": 16, "ny": 48, "tout": 0.2, "outstep": 0.2, "n_history": 1, "largest_loss": 0.04, "cooling_time": 0.05}
     ocotillo(inputs / "mixing_layer.txt", backend=backend, outdir="o", **keys)
     history = read_history(ocotillo.folder / "o")
     assert history["dt"][1] == pytest.approx(0.04 * 0.05, rel=0.01)  # of the cooling time; sound would allow 0.007
