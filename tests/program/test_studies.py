@@ -83,7 +83,9 @@ def test_cooling_limits_the_mixing_layers_step_and_its_budget_closes(ocotillo, i
     keys = {"nx": 16, "ny": 48, "tout": 0.2, "outstep": 0.2, "n_history": 1, "largest_loss": 0.04, "cooling_time": 0.05}
     ocotillo(inputs / "mixing_layer.txt", backend=backend, outdir="o", **keys)
     history = read_history(ocotillo.folder / "o")
-    assert history["dt"][1] == pytest.approx(0.04 * 0.05, rel=0.01)  # of the cooling time; sound would allow 0.007
+    chill = np.log(read_fields(ocotillo.folder / "o", 0)["density"] / 2) / np.log(20 / 2)  # at unit pressure
+    shortest = 0.05 / np.max(4 * chill * (1 - chill)) ** 2
+    assert history["dt"][1] == pytest.approx(0.04 * shortest, rel=1e-12)  # sound would allow 0.007
     assert np.all(np.diff(history["radiated"]) < 0.04 * history["energy"][:-1])
     assert_budget_closes(history, "energy", -history["radiated"])
 
