@@ -29,7 +29,7 @@ static void side_row(Row row, scalar *restrict sides) {
 FN Side load_side(const scalar *p, int axis) {
   const Side s = {load_state(p, axis), MHD || DUAL ? load(p + SIDE_THERMAL * PITCH) : splat(0),
                   MHD ? splat(0) : load(p + SIDE_C * PITCH), MHD ? splat(0) : load(p + SIDE_WEIGHT * PITCH)};
-  return s;
+  return offered(s, s.w);
 }
 
 FN void edge_row_by(oco_reconstruction kind, Row row, scalar *restrict lower, scalar *restrict upper) {

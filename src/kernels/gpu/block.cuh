@@ -24,7 +24,7 @@ template <class Visit> FN void each_value(State &edge, Visit visit) {
 
 template <class Visit> FN void each_value(Side &side, Visit visit) {
   EACH(q)
-    if (!MHD || q != P) visit(side.w.v[q]);
+    if (!MHD || (q != P && q != BN)) visit(side.w.v[q]);
   if (MHD || DUAL) visit(side.thermal);
   if (!MHD) visit(side.c), visit(side.weight);
 }
@@ -100,17 +100,13 @@ struct Column {
   bool writes; ///< it is neither on the rim nor past the end
 };
 
-/// The x and y indices of the cell that lies `x` and `y` from the first that the block's threads could update, less one
-/// along x. In 3D the rows of tiles are laid end to end, each with its rim and its window's margin, so that only the
-/// very last block has lanes to spare.
+/// The x and y indices of the cell that lies `x` from a block's first lane, and `y` from the first row that it updates.
 template <bool SECOND> FN oco_index place_in_span(oco_span span, int x, int y) {
   typedef Block<SECOND> B;
-  constexpr int margin = oco_window_margin(chosen, SECOND, B::tile());
-  constexpr int below = margin ? oco_reads_below(chosen, SECOND) : 0;
-  const unsigned length = span.hi[X] - span.lo[X] + 2 + margin;
   const unsigned piece = DIMENSIONS == 3 ? blockIdx.x : blockIdx.x * B::rows + y;
-  const unsigned place = piece * (B::width - 2) + below + x, lap = DIMENSIONS == 3 ? place / length : 0;
-  return {span.lo[X] - 1 - below + (int)(place - lap * length),
+  const unsigned place = piece * (B::width - 2) + (B::tile().lead ? oco_reads_below(chosen, SECOND) : 0) + x;
+  const unsigned lap = DIMENSIONS == 3 ? place / span.lap_length : 0;
+  return {span.lap_start + (int)(place - lap * span.lap_length),
           DIMENSIONS == 3 ? span.lo[Y] + (int)lap * B::rows + y : 0, 0};
 }
 

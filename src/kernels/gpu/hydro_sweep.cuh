@@ -3,18 +3,24 @@
 #pragma once
 #include "kernels/gpu/stage.cuh"
 
-/// The block's last warp solves the y faces past the tile's last row, and offers the row before its first.
-template <bool SECOND> FN void serve_rim(Window<SECOND> &window, oco_span span, Column column) {
+/// The warp after the `rows` that update cells solves the y faces past them, and offers the row before them. Any
+/// further warps only help with the window.
+template <bool SECOND> FN void serve_rim(Window<SECOND> &window, oco_span span, Column column, int rows) {
   typedef Block<SECOND> B;
+  const bool works = (int)threadIdx.y == rows;
   // Without a window, a row past the end of the span stands on the last one.
-  const int rows_back = B::tile().lead ? B::rows + 1 : (int)(column.site.index[Y] - span.lo[Y] - 1) % B::rows + 2;
+  const int rows_back = B::tile().lead ? rows + 1 : (int)(column.site.index[Y] - span.lo[Y] - 1) % B::rows + 2;
 #pragma unroll 1
   for (int layer = 0; layer < column.layers; layer++) {
-    B::put(B::offer_slot, Cell<SECOND>(window, -rows_back).offers(window, Y).upper, -B::rows);
-    const Offer<SECOND> lower = Cell<SECOND>(window).offers(window, Y).lower;
+    Offer<SECOND> lower = {};
+    if (works) {
+      B::put(B::offer_slot, Cell<SECOND>(window, -rows_back).offers(window, Y).upper, -rows);
+      lower = Cell<SECOND>(window).offers(window, Y).lower;
+    }
     meet();
     window.request();
-    B::put(B::flux_slot, flux_between<SECOND>(window, Y, B::template get<Offer<SECOND>>(B::offer_slot), lower));
+    if (works)
+      B::put(B::flux_slot, flux_between<SECOND>(window, Y, B::template get<Offer<SECOND>>(B::offer_slot), lower));
     window.advance();
     meet();
   }
@@ -36,7 +42,9 @@ template <bool SECOND> FN void sweep(const oco_step *step, oco_span span) {
     window.advance();
     if (B::tile().lead) meet();
   }
-  if (DIMENSIONS == 3 && __shfl_sync(~0U, threadIdx.y, 0) == B::rows) return serve_rim(window, span, column);
+  // The shuffle tells the compiler that a warp stays together.
+  const int rows = min(B::rows, span.hi[Y] - (int)place_in_span<SECOND>(span, 0, 0).j);
+  if (DIMENSIONS == 3 && __shfl_sync(~0U, (int)threadIdx.y, 0) >= rows) return serve_rim(window, span, column, rows);
 
   Cell<SECOND> cell(window);
   const auto solve_bottom = [&] {
@@ -75,7 +83,7 @@ template <bool SECOND> FN void sweep(const oco_step *step, oco_span span) {
       inflow.add(step, SECOND, MARCH, bottom.get(), through);
       bottom.put(through);
     }
-    findings.finish(step, stage, site, column.writes, advanced(stage, old, inflow.sum), inflow.faces, Vector());
+    if (column.writes) findings.finish(step, stage, site, advanced(stage, old, inflow.sum), inflow.faces, Vector());
   }
   if (SECOND) findings.report(step->verdict);
 }

@@ -26,10 +26,11 @@ template <bool SECOND> struct MhdSweep {
   Carried<SECOND, 1, Flux> bottom;
   Carried<SECOND, 2, Flux> gas;      // its f is the advanced state of the layer before
   Carried<SECOND, 3, Flux> sideways; // its f is what enters a layer through its faces along x and y
-  Faces faces = {};
+  Faces faces = {}, faces_behind = {};
   Rim x_rim = {}, y_rim = {}; // what its x and y faces give to the edges on top of them
   Vector cell_emfs = {}, edges = {};
-  real north_edge_z = 0, new_bottom = 0;
+  Vector lower = {}; // its new field
+  real north_edge_z = 0, old_top = 0;
   Findings findings;
 
   METHOD MhdSweep(const oco_step *owner, oco_span cells)
@@ -54,18 +55,17 @@ template <bool SECOND> struct MhdSweep {
     return induced(gas_of(step), stage.h, normal, old, rises.v[next_axis(normal, 1)], rises.v[next_axis(normal, 2)]);
   }
 
-  /// `lower` and `upper` are the new field through the cell's faces.
-  METHOD void finish(Site site, bool writes, State u, Faces around, Vector lower, Vector upper) {
+  /// `upper` is the new field through the cell's upper faces.
+  METHOD void finish(Site site, State u, Faces around, Vector upper) {
     void *out = SECOND ? step->next : step->half;
     Vector centred;
     EACH_AXIS(axis) {
-      site.count = writes;
       store_variable(step, out, site, BX + axis, lower.v[axis]);
-      site.count = writes & (axis < DIMENSIONS) & ((int)site.index[axis] + 1 == span.hi[axis]);
-      store_variable(step, out, stepped(step, site, axis, 1), BX + axis, upper.v[axis]);
+      if (axis < DIMENSIONS && (int)site.index[axis] + 1 == span.hi[axis])
+        store_variable(step, out, stepped(step, site, axis, 1), BX + axis, upper.v[axis]);
       centred.v[axis] = mean_of_faces(lower.v[axis], upper.v[axis]);
     }
-    findings.finish(step, stage, site, writes, u, around, centred);
+    findings.finish(step, stage, site, u, around, centred);
   }
 
   METHOD void solve_line() {
@@ -74,18 +74,19 @@ template <bool SECOND> struct MhdSweep {
     Inflow inflow = {};
     inflow.add(step, SECOND, X, x, from_east(x));
     const real ey = unless_walled(Y, face_emf(Y, X, x.f)), ez = unless_walled(Z, face_emf(Z, X, x.f));
-    const Vector lower = {{old.v[BX], new_field(Y, old.v[BY], {{from_east(ez) - ez, 0, 0}}),
-                           new_field(Z, old.v[BZ], {{from_east(ey) - ey, 0, 0}})}};
+    lower = {{old.v[BX], new_field(Y, old.v[BY], {{from_east(ez) - ez, 0, 0}}),
+              new_field(Z, old.v[BZ], {{from_east(ey) - ey, 0, 0}})}};
     const Vector upper = {{from_east(lower.v[X]), lower.v[Y], lower.v[Z]}};
-    finish(column.site, column.writes, advanced(stage, old, inflow.sum), inflow.faces, lower, upper);
+    if (column.writes) finish(column.site, advanced(stage, old, inflow.sum), inflow.faces, upper);
   }
 
-  /// `layer` runs from -1 to the column's count.
-  METHOD void pass(Site site, int layer) {
+  /// Solves the lower faces and builds the lower edges of the layer at `site`. `behind` is the layer before, if any.
+  METHOD void solve(Site site, Site behind) {
     walls[MARCH] = on_wall(&step->mesh, MARCH, site.index[MARCH]);
-    const Site behind = stepped(step, site, MARCH, layer < 0 ? 0 : -1);
+    State old = old_behind(window, behind.at);
+    old.v[BX + MARCH] =
+        SECOND ? __ldg(variable(step, step->old, BX + MARCH) + site.at) : window.value(BX + MARCH, 0, 0, 0);
     if (SECOND) prefetch_cell(step, step->old, site.at);
-    const State old = old_behind(window, behind.at);
     const Cell<SECOND> cell(window);
     Vector emfs, fresh; // of this layer: at the centre, and on the lower edges
     EACH_AXIS(axis) emfs.v[axis] = cell_emf(axis, cell.primitives());
@@ -99,6 +100,7 @@ template <bool SECOND> struct MhdSweep {
     inflow.add(step, SECOND, MARCH, bottom.get(), through);
     bottom.put(through);
     gas.put({advanced(stage, old, inflow.sum), {}});
+    faces_behind = inflow.faces;
     const Rim through_rim = rim_of(ACROSS, MARCH, through, cell_emfs.v[ACROSS], emfs.v[ACROSS]);
     if (DIMENSIONS == 3) {
       B::put(Z_RIM, rim_of(X, Z, through, cell_emfs.v[X], emfs.v[X]));
@@ -111,21 +113,18 @@ template <bool SECOND> struct MhdSweep {
 
     // The x face, and the edge under it.
     const Flux x = west_flux(window, cell);
-    Inflow side = {};
-    side.add(step, SECOND, X, x, from_east(x));
-    sideways.put({side.sum, {}});
+    inflow.add(step, SECOND, X, x, from_east(x));
+    sideways.put({inflow.sum, {}});
+    faces = inflow.faces;
     const Rim next_x_rim = rim_of(ACROSS, X, x, from_west(emfs.v[ACROSS]), emfs.v[ACROSS]);
     fresh.v[ACROSS] = unless_walled(ACROSS, edge_emf(x_rim, next_x_rim, from_west(through_rim), through_rim));
     x_rim = next_x_rim;
 
-    Vector lower, upper; // the new field of the layer before
     if (DIMENSIONS == 3) {
       lower.v[X] = new_field(X, old.v[BX], {{0, north_edge_z - edges.v[Z], fresh.v[Y] - edges.v[Y]}});
       B::put(X_RIM, rim_of(Z, X, x, from_west(emfs.v[Z]), emfs.v[Z]));
       offers = cell.offers(window, Y);
       B::put(B::offer_slot, offers.upper);
-      const real old_by = SECOND ? __ldg(variable(step, step->old, BY) + behind.at) : old.v[BY];
-      const real old_top = SECOND ? __ldg(variable(step, step->old, BZ) + site.at) : window.value(BZ, 0, 0, 0);
       meet();
 
       // The y face, the z edge to its west and the x edge under it.
@@ -139,45 +138,58 @@ template <bool SECOND> struct MhdSweep {
       fresh.v[Z] =
           unless_walled(Z, edge_emf(sent_rim(X_RIM, row_below), sent_rim(X_RIM, 0), from_west(west_rim), west_rim));
       y_rim = next_y_rim;
-      lower.v[Y] = new_field(Y, old_by, {{from_east(edges.v[Z]) - edges.v[Z], 0, fresh.v[X] - edges.v[X]}});
+      lower.v[Y] = new_field(Y, old.v[BY], {{from_east(edges.v[Z]) - edges.v[Z], 0, fresh.v[X] - edges.v[X]}});
       B::put(EDGE_X, fresh.v[X]);
       B::put(EDGE_Z, fresh.v[Z]);
       B::put(NEW_BY, lower.v[Y]);
       window.advance();
       meet();
-
-      const int row_above = threadIdx.y <= B::rows;
-      side.sum = sideways.get().f;
-      side.add(step, SECOND, Y, B::template get<Flux>(B::flux_slot), B::template get<Flux>(B::flux_slot, row_above));
-      sideways.put({side.sum, {}});
-      upper.v[Y] = sent(NEW_BY, row_above);
-      upper.v[Z] =
-          new_field(Z, old_top, {{from_east(fresh.v[Y]) - fresh.v[Y], sent(EDGE_X, row_above) - fresh.v[X], 0}});
-      north_edge_z = sent(EDGE_Z, row_above);
     } else {
       window.request();
       window.advance();
       fresh.v[Y] = unless_walled(Y, face_emf(Y, X, x.f));
       lower.v[X] = new_field(X, old.v[BX], {{0, fresh.v[Z] - edges.v[Z], 0}});
-      upper.v[Y] = new_field(Y, load_face(step, step->old, site.at, Y), {{from_east(fresh.v[Z]) - fresh.v[Z], 0, 0}});
       lower.v[Z] = new_field(Z, old.v[BZ], {{from_east(edges.v[Y]) - edges.v[Y], fresh.v[X] - edges.v[X], 0}});
+    }
+    old_top = old.v[BX + MARCH];
+    edges = fresh;
+  }
+
+  /// Takes in what the row above has sent down, and writes the layer before the one just solved.
+  METHOD void complete(Site behind, bool writes) {
+    Vector upper = {{from_east(lower.v[X]), 0, 0}};
+    if (DIMENSIONS == 3) {
+      const int row_above = threadIdx.y <= B::rows;
+      Inflow inflow = {sideways.get().f, faces};
+      inflow.add(step, SECOND, Y, B::template get<Flux>(B::flux_slot), B::template get<Flux>(B::flux_slot, row_above));
+      sideways.put({inflow.sum, {}});
+      faces = inflow.faces;
+      upper.v[Y] = sent(NEW_BY, row_above);
+      upper.v[Z] =
+          new_field(Z, old_top, {{from_east(edges.v[Y]) - edges.v[Y], sent(EDGE_X, row_above) - edges.v[X], 0}});
+      north_edge_z = sent(EDGE_Z, row_above);
+    } else {
+      upper.v[Y] = new_field(Y, old_top, {{from_east(edges.v[Z]) - edges.v[Z], 0, 0}});
       upper.v[Z] = lower.v[Z];
     }
-    upper.v[X] = from_east(lower.v[X]);
-    lower.v[MARCH] = new_bottom;
-    new_bottom = upper.v[MARCH];
-    edges = fresh;
-    faces = side.faces;
-    finish(behind, column.writes & (layer > 0), gas.get().f, inflow.faces, lower, upper);
+    if (writes && column.writes) finish(behind, gas.get().f, faces_behind, upper);
+    lower.v[MARCH] = upper.v[MARCH];
   }
 };
 
 template <bool SECOND> FN void sweep(const oco_step *step, oco_span span) {
   MhdSweep<SECOND> s(step, span);
-  if (DIMENSIONS == 1) s.solve_line();
-  Site site = stepped(step, s.column.site, MARCH, -1);
+  if (DIMENSIONS == 1) {
+    s.solve_line();
+  } else {
+    Site site = stepped(step, s.column.site, MARCH, -1), behind = site;
 #pragma unroll 1
-  for (int layer = -1; DIMENSIONS > 1 && layer <= s.column.layers; layer++, site = stepped(step, site, MARCH, 1))
-    s.pass(site, layer);
+    for (int layer = -1; layer <= s.column.layers; layer++) {
+      s.solve(site, behind);
+      s.complete(behind, layer > 0);
+      behind = site;
+      site = stepped(step, site, MARCH, 1);
+    }
+  }
   if (SECOND) s.findings.report(step->verdict);
 }

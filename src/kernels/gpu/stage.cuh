@@ -14,9 +14,8 @@ template <> struct Cell<false> {
       : side(cell_side(gas_of(window.step), cell_in(window, X, 0, rows))) {}
   METHOD State primitives() const { return side.w; }
   METHOD Offers<false> offers(const Window<false> &, int axis) const {
-    Side turned_side = side;
-    turned_side.w = facing(axis, side.w);
-    return {turned_side, turned_side};
+    const Side offer = offered(side, facing(axis, side.w));
+    return {offer, offer};
   }
 };
 
@@ -30,11 +29,7 @@ template <> struct Cell<true> {
     constexpr int reach = oco_reach(chosen.reconstruction);
     Line line;
     UNROLL for (int n = -CENTRE; n <= CENTRE; n++) {
-#ifdef KEEP
       line.w[CENTRE + n] = facing(axis, n && n * n <= reach * reach ? cell_in(window, axis, n, rows) : w);
-#else
-      line.w[CENTRE + n] = facing(axis, cell_in(window, axis, n * n <= reach * reach ? n : 0, rows));
-#endif
     }
     const Edges e = reconstruct(chosen.reconstruction, gas_of(window.step), line);
     return {e.lower, e.upper};
@@ -89,18 +84,11 @@ struct Findings {
   real rate = 0;
   bool failed = false;
 
-  /// With nothing to read but `u`, every thread does the work and only the stores are skipped: a branch would split the
-  /// schedule.
-  METHOD void finish(const oco_step *step, Stage stage, Site site, bool writes, State u, Faces faces, Vector field) {
-#ifdef BRANCHY
-    if (!writes) return;
-#endif
-    if ((DUAL || chosen.scalars || chosen.gravity) && !writes) return;
-    site.count = writes;
+  METHOD void finish(const oco_step *step, Stage stage, Site site, State u, Faces faces, Vector field) {
     const Outcome outcome = finish_gas(step, stage, site, u, field);
     finish_scalars(step, stage, site, faces, outcome.rho);
-    rate = pick(writes & (outcome.rate > rate), outcome.rate, rate);
-    failed |= writes & outcome.failed;
+    rate = greater(rate, outcome.rate);
+    failed |= outcome.failed;
   }
 
   /// The whole warp must call this.

@@ -2,21 +2,28 @@
 
 enum { PLAIN_SHARED_BYTES = 48 * 1024, RESERVED_PER_BLOCK = 1024 };
 
-/// The fastest that was found on an H100.
+/// The fastest that were found on an H200. Registers are dealt out to warps in fours, so a multiprocessor does best
+/// with 12, 16 or 20 of them in double precision.
 static oco_tile best_tile(oco_scheme scheme, bool second) {
-  if (scheme.dimensions < 3) return (oco_tile){32, 4, scheme.mhd ? 2 : 4, 0, 0};
-  if (scheme.mhd) return (oco_tile){32, 10, 1, second ? 3 : 0, 1};
-  return (oco_tile){32, 4, 4, second ? 1 : 0, second ? 1 : 2};
+  const bool extras = scheme.dual_energy || scheme.scalars || scheme.gravity;
+  if (scheme.dimensions < 3) return (oco_tile){32, 4, scheme.mhd ? 3 : second || extras ? 4 : 5, 0, 0};
+  if (scheme.mhd) return (oco_tile){32, scheme.single ? 14 : 10, 1, second && !scheme.single ? 2 : 0, 1};
+  if (scheme.single) return (oco_tile){32, 7, second || extras ? 3 : 4, 0, 2};
+  if (second) return (oco_tile){32, 15, 1, extras, extras || oco_reach(scheme.reconstruction) > 1 ? 1 : 2};
+  return extras ? (oco_tile){32, 7, 2, 0, 2} : (oco_tile){32, 4, 4, 0, 2};
 }
 
-/// Where the best tile does not fit, it gives up the window, then parking, and then rows.
+/// Where the best tile does not fit, it gives up its lead, then parking, then width and rows. Asynchronous copies need
+/// sm_80.
 oco_tile oco_choose_tile(oco_scheme scheme, bool second, oco_gpu_traits gpu) {
   oco_tile tile = best_tile(scheme, second);
   const int share = gpu.shared_per_processor / tile.blocks - RESERVED_PER_BLOCK;
   const int room = scheme.plain ? PLAIN_SHARED_BYTES : share < gpu.shared_per_block ? share : gpu.shared_per_block;
-  if (scheme.plain || gpu.architecture < 80 || oco_tile_shared_bytes(scheme, second, tile) > room) tile.lead = 0;
-  while (oco_tile_shared_bytes(scheme, second, tile) > room && (tile.parked || tile.rows > 2)) {
-    if (tile.parked)
+  if (scheme.plain || gpu.architecture < 80) tile.lead = 0;
+  while (oco_tile_shared_bytes(scheme, second, tile) > room && tile.rows > 2) {
+    if (tile.lead)
+      tile.lead--;
+    else if (tile.parked)
       tile.parked--;
     else if (scheme.mhd && tile.width == 32)
       tile.width = 16;
@@ -29,9 +36,9 @@ oco_tile oco_choose_tile(oco_scheme scheme, bool second, oco_gpu_traits gpu) {
 oco_status oco_gpu_sweep_find(oco_gpu_sweep *sweep, oco_scheme scheme, bool second, oco_module *module,
                               oco_error *err) {
   const oco_gpu_traits gpu = oco_gpu_traits_of_device();
+  sweep->second = second;
   sweep->tile = oco_choose_tile(scheme, second, gpu);
   sweep->shared = oco_tile_shared_bytes(scheme, second, sweep->tile);
-  sweep->margin = oco_window_margin(scheme, second, sweep->tile);
   int resident = 0;
   oco_status status =
       oco_module_kernel(module, second ? "oco_correct" : "oco_predict", sweep->shared, &sweep->kernel, err);
@@ -46,7 +53,7 @@ static int64_t parts(int64_t extent, int64_t largest) { return (extent + largest
 /// Cuts a march of `extent` layers, made by `columns` blocks, so that the last wave of blocks is nearly full. Each cut
 /// costs `extra` layers' work.
 static int layers_per_block(int64_t extent, int64_t columns, int capacity, double extra) {
-  enum { LONGEST = 64, MOST_CUTS = 65535 };
+  enum { LONGEST = 72, MOST_CUTS = 65535 };
   const int64_t fewest = parts(extent, MOST_CUTS);
   int64_t best = fewest;
   double least = -1;
@@ -60,19 +67,30 @@ static int layers_per_block(int64_t extent, int64_t columns, int capacity, doubl
   return (int)best;
 }
 
+/// With a window, a lap holds whole pairs of cells, and starts where one does in memory.
+static void lay_lap(oco_span *span, const oco_gpu_sweep *sweep, const oco_step *step) {
+  const bool paired = sweep->tile.lead;
+  span->lap_start = span->lo[0] - 1 - paired * oco_reads_below(step->scheme, sweep->second);
+  const uintptr_t first = (uintptr_t)step->old / (step->scheme.single ? sizeof(float) : sizeof(double));
+  span->lap_start -= paired && (first + span->lap_start) % 2;
+  span->lap_length = span->hi[0] + 1 + paired * oco_reads_above(step->scheme, sweep->second) - span->lap_start;
+  span->lap_length += paired && span->lap_length % 2;
+}
+
 oco_status oco_gpu_sweep_launch(const oco_gpu_sweep *sweep, const oco_step *step, oco_box box, oco_error *err) {
   const oco_scheme scheme = step->scheme;
   const oco_tile tile = sweep->tile;
-  const int64_t length = oco_box_extent(box, 0) + 2 + sweep->margin,
-                march = scheme.dimensions > 1 ? oco_box_extent(box, scheme.dimensions - 1) : 1;
-  const int64_t columns = scheme.dimensions == 3
-                              ? parts(length * parts(oco_box_extent(box, 1), tile.rows) - 2, tile.width - 2)
-                              : parts(length - 2, (tile.width - 2) * tile.rows);
-  oco_span span = {.layers = layers_per_block(march, columns, sweep->capacity, scheme.mhd ? 2.5 : 1)};
+  oco_span span;
   for (int axis = 0; axis < 3; axis++) {
     span.lo[axis] = (int)box.lo[axis];
     span.hi[axis] = (int)box.hi[axis];
   }
+  lay_lap(&span, sweep, step);
+  const int64_t columns = scheme.dimensions == 3
+                              ? parts(span.lap_length * parts(oco_box_extent(box, 1), tile.rows) - 2, tile.width - 2)
+                              : parts(span.lap_length - 2, (tile.width - 2) * tile.rows);
+  const int64_t march = scheme.dimensions > 1 ? oco_box_extent(box, scheme.dimensions - 1) : 1;
+  span.layers = layers_per_block(march, columns, sweep->capacity, scheme.mhd ? 2.5 : 1);
   const oco_gpu_shape shape = {.grid = {columns, parts(march, span.layers), 1},
                                .block = {tile.width, tile.rows + oco_rim_rows(scheme), 1},
                                .shared = sweep->shared};

@@ -8,7 +8,7 @@
 typedef struct {
   oco_kernel kernel;
   oco_tile tile;
-  int margin; ///< of its window
+  bool second;
   unsigned shared;
   int capacity; ///< how many blocks the whole GPU runs at once
 } oco_gpu_sweep;

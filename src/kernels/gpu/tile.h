@@ -14,9 +14,11 @@ typedef struct {
   int lead;   ///< how many layers are on their way to the window; with none, threads read global memory
 } oco_tile;
 
-/// The cells of one launch, and how many layers of them a block marches through.
+/// The cells of one launch, and how many layers of them a block marches through. In 3D the rows of tiles are laid end
+/// to end, each with its rim and its window's margin, so that only the very last block has lanes to spare.
 typedef struct {
   int lo[3], hi[3], layers;
+  int lap_start, lap_length; ///< the x indices of such a row
 } oco_span;
 
 /// Rows that only serve the faces at a tile's two ends along y. In hydro, one does both.
@@ -29,7 +31,7 @@ OCO_CONSTEXPR int oco_tile_threads(oco_scheme scheme, oco_tile tile) {
 /// How many numbers a cell offers to a face.
 OCO_CONSTEXPR int oco_offer_values(oco_scheme scheme, bool second) {
   const int edge = 5 + 2 * scheme.mhd + scheme.dual_energy;
-  return second ? edge : scheme.mhd ? edge + 1 : edge + 2 + scheme.dual_energy;
+  return second || scheme.mhd ? edge : edge + 2 + scheme.dual_energy;
 }
 
 /// How many a face gives back to the gas.
@@ -54,9 +56,13 @@ OCO_CONSTEXPR int oco_window_layers(oco_scheme scheme, bool second, oco_tile til
   return tile.lead ? oco_window_margin(scheme, second, tile) + !oco_reads_below(scheme, second) + tile.lead : 0;
 }
 
+/// Cells are copied in pairs.
+OCO_CONSTEXPR int oco_window_width(oco_scheme scheme, bool second, oco_tile tile) {
+  return tile.width + (oco_window_margin(scheme, second, tile) + 1) / 2 * 2;
+}
+
 OCO_CONSTEXPR int oco_window_layer_cells(oco_scheme scheme, bool second, oco_tile tile) {
-  const int margin = oco_window_margin(scheme, second, tile);
-  return (tile.width + margin) * (tile.rows + 2 + margin);
+  return oco_window_width(scheme, second, tile) * (tile.rows + 2 + oco_window_margin(scheme, second, tile));
 }
 
 /// With MHD a row also sends up two cell fields and two rims, and sends down two edge fields and its new By.

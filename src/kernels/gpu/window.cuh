@@ -33,18 +33,28 @@ template <bool SECOND, bool STAGED = (Block<SECOND>::tile().lead > 0)> struct Wi
   METHOD void advance() { at += stride_along(step, MARCH); }
 };
 
+/// Starts to copy two values to shared memory.
+FN void start_copy(scalar *to, const scalar *from) {
+  const unsigned address = (unsigned)__cvta_generic_to_shared(to);
+#if SINGLE
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(address), "l"(from));
+#else
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(from));
+#endif
+}
+
 /// With a lead, the block copies each layer to a ring in shared memory while it works on those before.
 template <bool SECOND> struct Window<SECOND, true> {
   typedef Block<SECOND> B;
   static constexpr int below = oco_reads_below(chosen, SECOND), above = oco_reads_above(chosen, SECOND);
   static constexpr int layers = oco_window_layers(chosen, SECOND, B::tile()), lead = B::tile().lead;
-  static constexpr int behind = layers - above - lead, width = B::width + below + above;
+  static constexpr int behind = layers - above - lead, width = oco_window_width(chosen, SECOND, B::tile());
   static constexpr int cells = oco_window_layer_cells(chosen, SECOND, B::tile());
-  static constexpr int copies = (cells + B::threads - 1) / B::threads;
+  static constexpr int copies = (cells / 2 + B::threads - 1) / B::threads;
 
   const oco_step *step;
   const scalar *source; // the first cell of the next layer to copy
-  int offsets[copies];  // from there, of the cells that this thread copies
+  int offsets[copies];  // from there, of the pairs that this thread copies
   int remaining;        // layers to copy
   const scalar *centre; // this thread's cell in the ring's first layer
   int ring[layers];     // where the layers lie, from the furthest behind
@@ -52,12 +62,12 @@ template <bool SECOND> struct Window<SECOND, true> {
   METHOD Window(const oco_step *owner, oco_span span, Column column, int early, int first_row) : step(owner) {
     const int thread = threadIdx.y * B::width + threadIdx.x;
     UNROLL for (int n = 0; n < copies; n++) {
-      const int cell = thread + n * B::threads;
+      const int cell = 2 * (thread + n * B::threads);
       const oco_index place = place_in_span<SECOND>(span, cell % width - below, cell / width - below - 1);
-      offsets[n] = (int)place.i + min((int)place.j, span.hi[Y] + above) * (int)pitch(step, Y);
+      offsets[n] = (int)place.i + min((int)place.j, span.hi[Y] + above) * (int)step->stride[Y];
     }
     source =
-        (const scalar *)(SECOND ? step->half : step->old) + (column.site.index[Z] - early - below) * pitch(step, Z);
+        (const scalar *)(SECOND ? step->half : step->old) + (column.site.index[Z] - early - below) * step->stride[Z];
     remaining = early + below + column.layers + 1 + above;
     centre =
         shared_values + B::slots * B::threads + (threadIdx.y + first_row + 1 + below) * width + threadIdx.x + below;
@@ -70,18 +80,14 @@ template <bool SECOND> struct Window<SECOND, true> {
   }
 
   METHOD void fetch(int layer) {
-    const int thread = threadIdx.y * B::width + threadIdx.x;
-    const unsigned to = (unsigned)__cvta_generic_to_shared(shared_values + B::slots * B::threads + layer + thread);
     UNROLL for (int n = 0; n < copies; n++) {
-      const int wanted = remaining > 0 && ((n + 1) * B::threads <= cells || thread + n * B::threads < cells);
-      EACH(q) { // a branch would split the schedule
-        asm volatile("{.reg .pred p; setp.ne.b32 p, %3, 0; @p cp.async.ca.shared.global [%0], [%1], %2;}" ::"r"(
-                         to + (q * cells + n * B::threads) * (unsigned)sizeof(scalar)),
-                     "l"(variable(step, source + offsets[n], q)), "n"(sizeof(scalar)), "r"(wanted));
-      }
+      const int cell = 2 * ((threadIdx.y * B::width + threadIdx.x) + n * B::threads);
+      scalar *to = shared_values + B::slots * B::threads + layer + cell;
+      if (remaining > 0 && cell < cells)
+        EACH(q) start_copy(to + q * cells, variable(step, source + offsets[n], q));
     }
     asm volatile("cp.async.commit_group;");
-    source += pitch(step, Z);
+    source += step->stride[Z];
     remaining--;
   }
 

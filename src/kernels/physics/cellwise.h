@@ -29,10 +29,10 @@ OUT_OF_LINE Flux face_flux(const oco_step *step, int axis, int64_t at, bool seco
     flux = edge_flux(kind, gas, edges_of_cell(step, axis, before).upper, edges_of_cell(step, axis, at).lower,
                      load_face(step, step->half, at, axis));
   } else {
-    Side l = cell_side(gas, load_cell(step, step->old, before)), r = cell_side(gas, load_cell(step, step->old, at));
-    l.w = turned_to(axis, l.w);
-    r.w = turned_to(axis, r.w);
-    flux = cell_flux(kind, gas, l, r, load_face(step, step->old, at, axis));
+    const Side l = cell_side(gas, load_cell(step, step->old, before)),
+               r = cell_side(gas, load_cell(step, step->old, at));
+    flux = cell_flux(kind, gas, offered(l, turned_to(axis, l.w)), offered(r, turned_to(axis, r.w)),
+                     load_face(step, step->old, at, axis));
   }
   flux.f = turned_to(axis, flux.f);
   return flux;

@@ -21,7 +21,7 @@ typedef struct {
 } Side;
 
 /// Facing z, x and y are transverse.
-FN real speed_squared(State w) { return mad(w.v[VN], w.v[VN], w.v[VT1] * w.v[VT1] + w.v[VT2] * w.v[VT2]); }
+FN real speed_squared(State w) { return mad(w.v[VN], w.v[VN], fair_dot(w.v[VT1], w.v[VT1], w.v[VT2], w.v[VT2])); }
 
 FN real transverse_field_squared(State w) { return dot(w.v[BT1], w.v[BT1], w.v[BT2], w.v[BT2]); }
 

@@ -45,6 +45,7 @@ FN bool on_wall(const oco_mesh *mesh, int axis, int64_t index) {
 /// The field through a face after a time of `h` cell widths. `first` is the rise across the face, along the next axis
 /// after its `normal`, of the electric field on the edges that bound it there; `second` is that along the other axis.
 FN real induced(Gas gas, scalar h, int normal, real field, real first, real second) {
-  const real curl = second * gas.aspect[next_axis(normal, 2)] - first * gas.aspect[next_axis(normal, 1)];
+  const real curl =
+      dot(second, splat(gas.aspect[next_axis(normal, 2)]), -first, splat(gas.aspect[next_axis(normal, 1)]));
   return mad(splat(h), curl, field);
 }

@@ -9,29 +9,18 @@ typedef struct {
   int count;  ///< how many lanes hold cells
 } Site;
 
-/// The distance in memory between neighbours along an axis, or with `axis` 3 between variables. A GPU kernel that is
-/// compiled for given STRIDES reaches its stencil by constant offsets, which saves a sixth of its instructions.
-FN int64_t pitch(const oco_step *step, int axis) {
-#ifdef STRIDES
-  const int64_t strides[] = STRIDES;
-  return strides[axis];
-#else
-  return axis == X ? 1 : axis <= Z ? step->stride[axis] : step->variable_stride;
-#endif
-}
-
 FN Site site_at(const oco_step *step, int64_t i, int64_t j, int64_t k) {
-  const Site site = {{i, j, k}, i + j * pitch(step, Y) + k * pitch(step, Z), LANES};
+  const Site site = {{i, j, k}, i + j * step->stride[Y] + k * step->stride[Z], LANES};
   return site;
 }
 
 /// The offset of the next cell along `axis`. Along a collapsed axis a cell is its own neighbour.
 FN int64_t stride_along(const oco_step *step, int axis) {
-  return axis == X || axis < scheme_of(step).dimensions ? pitch(step, axis) : 0;
+  return axis == X ? 1 : axis < scheme_of(step).dimensions ? step->stride[axis] : 0;
 }
 
 FN const scalar *variable(const oco_step *step, const void *array, int q) {
-  return (const scalar *)array + q * pitch(step, 3);
+  return (const scalar *)array + q * step->variable_stride;
 }
 
 FN real mean_of_faces(real lower, real upper) { return (lower + upper) / 2; }
@@ -55,7 +44,7 @@ FN real load_face(const oco_step *step, const void *array, int64_t at, int axis)
 }
 
 FN void store_variable(const oco_step *step, void *array, Site site, int q, real x) {
-  store_first((scalar *)array + q * pitch(step, 3) + site.at, x, site.count);
+  store_first((scalar *)array + q * step->variable_stride + site.at, x, site.count);
 }
 
 /// Writes all of a state but B.

@@ -60,10 +60,7 @@ FN Edges reconstruct(oco_reconstruction kind, Gas gas, Line line) {
   e.lower = minus(w, rises.lower);
   e.upper = plus(w, rises.upper);
   const mask warm = exceeds(w.v[P], TINY), lower = warm & is_positive(e.lower), upper = warm & is_positive(e.upper);
-#ifndef NOBRANCH
-  if (anywhere(is_not(lower & upper)))
-#endif
-  {
+  if (anywhere(is_not(lower & upper))) {
     e.lower = pick_state(lower, e.lower, w);
     e.upper = pick_state(upper, e.upper, w);
   }

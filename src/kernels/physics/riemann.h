@@ -39,10 +39,18 @@ FN Side cell_side(Gas gas, State u) {
   return s;
 }
 
-/// Keeps a cell's energy but gives it the face's field, which changes its pressure.
+/// A cell's Side, given its primitives facing an axis, as its two faces along it take it. With MHD the energy of its
+/// normal field counts as heat for now.
+FN Side offered(Side s, State faced) {
+  s.w = faced;
+  if (MHD) s.thermal = mad(faced.v[BN] / 2, faced.v[BN], s.thermal);
+  return s;
+}
+
+/// Keeps the cell's energy but gives it the face's field, which changes its pressure.
 FN Side at_face(Gas gas, Side s, real bn) {
   if (MHD) {
-    s.thermal = mad((s.w.v[BN] - bn) / 2, s.w.v[BN] + bn, s.thermal);
+    s.thermal -= bn / 2 * bn;
     s.w.v[BN] = bn;
     s.w.v[P] = face_pressure(gas, s.w, s.thermal);
   } else if (!DUAL) {

@@ -72,7 +72,7 @@ FN Flux hlld(Gas gas, Side left, Side right) {
     flux.f.v[VT1 + t] = dot(mass, v[t], -bn, field[t]);
     flux.f.v[BT1 + t] = mad(a.b[t], pick(a.degenerate, w.v[VN] - u, splat(0)), dot(field[t], u, -bn, v[t]));
   }
-  const real still = pick(from_left, left.thermal + magnetic_l, right.thermal + magnetic_r);
+  const real still = pick(from_left, left.thermal + magnetic_l, right.thermal + magnetic_r); // all but kinetic
   const real energy = mad(w.v[RHO] / 2, speed_squared(w), still);
   const real vb = mad(w.v[VN] - u, bn, dot(w.v[VT1], w.v[BT1], w.v[VT2], w.v[BT2]));
   const real vb_star = dot(a.v[0], a.b[0], a.v[1], a.b[1]), vb_face = dot(v[0], field[0], v[1], field[1]);

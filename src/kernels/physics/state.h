@@ -81,15 +81,20 @@ FN State facing(int axis, State s) {
 /// a b + c d
 FN real dot(real a, real b, real c, real d) { return mad(a, b, c * d); }
 
+/// The same where the two terms trade places with x and y. MHD has no such symmetry to keep.
+FN real fair_dot(real a, real b, real c, real d) { return MHD ? dot(a, b, c, d) : a * b + c * d; }
+
 /// The scalar product of the vectors that start at `a` and `b`.
-FN real dot3(const real *a, const real *b) { return mad(a[Z], b[Z], a[X] * b[X] + a[Y] * b[Y]); }
+FN real dot3(const real *a, const real *b) { return mad(a[Z], b[Z], fair_dot(a[X], b[X], a[Y], b[Y])); }
 
 FN real floored(real p) { return pick(exceeds(p, TINY), p, splat(TINY)); }
 
 /// Twice the kinetic and magnetic energy, from a momentum and the primitives.
 FN real twice_ordered_energy(const real *momentum, State w) {
-  const real kinetic = dot3(momentum, &w.v[VX]);
-  return MHD ? kinetic + dot3(&w.v[BX], &w.v[BX]) : kinetic;
+  real sum = dot3(momentum, &w.v[VX]);
+  if (MHD)
+    EACH_AXIS(axis) sum = mad(w.v[BX + axis], w.v[BX + axis], sum);
+  return sum;
 }
 
 /// Turns all but the energy of a conserved state into primitives.
@@ -157,7 +162,7 @@ FN real crossing_rate(Gas gas, int dimensions, State u) {
     real stiffness = gas.gamma * p;
     if (MHD) {
       const State t = facing(axis, w);
-      stiffness = fast_pressure(gas, p, dot3(&w.v[BX], &w.v[BX]) / 2, t.v[BT1] * t.v[BT1] + t.v[BT2] * t.v[BT2]);
+      stiffness = fast_pressure(gas, p, dot3(&w.v[BX], &w.v[BX]) / 2, dot(t.v[BT1], t.v[BT1], t.v[BT2], t.v[BT2]));
     }
     const real along = (magnitude(w.v[VX + axis]) + root(stiffness * volume)) * gas.inv_spacing[axis];
     rate = axis == X ? along : greater(rate, along);

@@ -40,7 +40,7 @@ FN Outcome finish_gas(const oco_step *step, Stage stage, Site site, State u, Vec
   } else {
     // The corrector needs a positive state to work from. If its result is unsound, repair follows.
     const mask massless = is_not(u.v[RHO] > 0);
-    if (site.count > 0 && anywhere(massless)) u = pick_state(massless, load_cell(step, step->old, site.at), u);
+    if (anywhere(massless)) u = pick_state(massless, load_cell(step, step->old, site.at), u);
     State w = primitive(gas, u);
     w.v[P] = floored(w.v[P]);
     store_gas(step, step->half, site, w);
