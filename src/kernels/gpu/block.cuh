@@ -55,12 +55,12 @@ template <bool SECOND> struct Block {
   FN constexpr oco_tile tile() { return SECOND ? oco_tile CORRECTOR_TILE : oco_tile PREDICTOR_TILE; }
   static constexpr int width = tile().width, rows = tile().rows, threads = oco_tile_threads(chosen, tile());
 
-  // Shared memory starts with slots of one value for each thread.
   static constexpr int offer_slot = 0, flux_slot = oco_offer_values(chosen, SECOND);
   static constexpr int field_slot = flux_slot + oco_flux_values(chosen), parking_slot = oco_mail_values(chosen, SECOND);
-  static constexpr int slots = parking_slot + oco_parked_values(chosen, SECOND, tile().parked);
+  static constexpr int old_slot = parking_slot + oco_parked_values(chosen, SECOND, tile().parked);
+  static constexpr int slots = oco_slot_count(chosen, SECOND, tile());
 
-  /// That of the thread `row` rows above this one.
+  /// A slot of the thread `row` rows above this one.
   FN scalar *slot(int number, int row) {
     return shared_values + number * threads + (threadIdx.y + row) * width + threadIdx.x;
   }

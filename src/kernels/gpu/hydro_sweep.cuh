@@ -18,9 +18,10 @@ template <bool SECOND> FN void serve_rim(Window<SECOND> &window, oco_span span, 
       lower = Cell<SECOND>(window).offers(window, Y).lower;
     }
     meet();
-    window.request();
     if (works)
-      B::put(B::flux_slot, flux_between<SECOND>(window, Y, B::template get<Offer<SECOND>>(B::offer_slot), lower));
+      B::put(B::flux_slot, south_flux<SECOND>(window, 0, lower));
+    else
+      window.request();
     window.advance();
     meet();
   }
@@ -65,9 +66,10 @@ template <bool SECOND> FN void sweep(const oco_step *step, oco_span span) {
       B::put(B::offer_slot, y.upper, 1);
       meet();
     }
-    window.request();
     if (DIMENSIONS == 3)
-      B::put(B::flux_slot, flux_between<SECOND>(window, Y, B::template get<Offer<SECOND>>(B::offer_slot), y.lower));
+      B::put(B::flux_slot, south_flux<SECOND>(window, 0, y.lower));
+    else
+      window.request();
     const Flux x = west_flux(window, cell);
     Inflow inflow = {};
     inflow.add(step, SECOND, X, x, from_east(x));

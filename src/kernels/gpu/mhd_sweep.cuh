@@ -13,6 +13,8 @@ template <bool SECOND> struct MhdSweep {
   // The mail after the offers and the fluxes: first what goes up a row, then what comes down.
   enum { CELL_X = B::field_slot, CELL_Z, Z_RIM, X_RIM = Z_RIM + 3, EDGE_X = X_RIM + 3, EDGE_Z, NEW_BY };
 
+  static constexpr bool copies_old = oco_copied_old_values(chosen, SECOND, B::tile()) > 0;
+
   const oco_step *step;
   const oco_span span;
   const Column column;
@@ -80,13 +82,30 @@ template <bool SECOND> struct MhdSweep {
     if (column.writes) finish(column.site, advanced(stage, old, inflow.sum), inflow.faces, upper);
   }
 
+  /// The corrector's old state comes by way of the thread's own slots where there is a window. Loads straight to
+  /// registers would be put off until they were needed.
+  METHOD void copy_old(Site site) const {
+    EACH(q)
+      start_copy<1>(B::slot(B::old_slot + q, 0), variable(step, step->old, q) + site.at + (q == BZ) * step->stride[Z]);
+  }
+
+  /// That of the layer `behind`, but with the field through its top face.
+  METHOD State old_state(Site site, Site behind) const {
+    State old = uniform_state(0);
+    if (copies_old) {
+      EACH(q) old.v[q] = sent(B::old_slot + q, 0);
+    } else {
+      if (SECOND) prefetch_cell(step, step->old, site.at);
+      old = old_behind(window, behind.at);
+      old.v[BX + MARCH] = SECOND ? load_face(step, step->old, site.at, MARCH) : window.value(BX + MARCH, 0, 0, 0);
+    }
+    return old;
+  }
+
   /// Solves the lower faces and builds the lower edges of the layer at `site`. `behind` is the layer before, if any.
   METHOD void solve(Site site, Site behind) {
     walls[MARCH] = on_wall(&step->mesh, MARCH, site.index[MARCH]);
-    State old = old_behind(window, behind.at);
-    old.v[BX + MARCH] =
-        SECOND ? __ldg(variable(step, step->old, BX + MARCH) + site.at) : window.value(BX + MARCH, 0, 0, 0);
-    if (SECOND) prefetch_cell(step, step->old, site.at);
+    const State old = old_state(site, behind);
     const Cell<SECOND> cell(window);
     Vector emfs, fresh; // of this layer: at the centre, and on the lower edges
     EACH_AXIS(axis) emfs.v[axis] = cell_emf(axis, cell.primitives());
@@ -128,9 +147,8 @@ template <bool SECOND> struct MhdSweep {
       meet();
 
       // The y face, the z edge to its west and the x edge under it.
-      window.request();
-      const Flux y =
-          flux_between<SECOND>(window, Y, B::template get<Offer<SECOND>>(B::offer_slot, row_below), offers.lower);
+      if (copies_old) copy_old(site);
+      const Flux y = south_flux<SECOND>(window, row_below, offers.lower);
       B::put(B::flux_slot, y);
       const Rim west_rim = rim_of(Z, Y, y, sent(CELL_Z, row_below), sent(CELL_Z, 0));
       const Rim next_y_rim = rim_of(X, Y, y, sent(CELL_X, row_below), emfs.v[X]);

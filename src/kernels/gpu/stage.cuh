@@ -55,6 +55,14 @@ template <bool SECOND> FN Flux west_flux(const Window<SECOND> &window, const Cel
   return flux_between<SECOND>(window, X, from_west(offers.upper), offers.lower);
 }
 
+/// The same along y, from the offer in the mail of `row`. The window's next copies start here: after that read, which
+/// would queue behind them, and before arithmetic that hides them.
+template <bool SECOND> FN Flux south_flux(Window<SECOND> &window, int row, Offer<SECOND> lower) {
+  const Offer<SECOND> offer = Block<SECOND>::template get<Offer<SECOND>>(Block<SECOND>::offer_slot, row);
+  window.request();
+  return flux_between<SECOND>(window, Y, offer, lower);
+}
+
 /// The old state of the cell at `at`, which is the one behind the window's, with B on its lower faces.
 template <bool SECOND> FN State old_behind(const Window<SECOND> &window, int64_t at) {
   State u = uniform_state(0);
