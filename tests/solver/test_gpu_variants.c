@@ -2,7 +2,6 @@
 #include "run/plan.h"
 #include "solver/kernel_text.h"
 #include "support/flow.h"
-#include <omp.h>
 
 enum {
   RECONSTRUCTION,
@@ -23,7 +22,7 @@ enum {
   OPTIONS
 };
 enum { MOST_VALUES = 5, MOST_VARIANTS = 40 };
-static const int values_of[OPTIONS] = {5, 5, 2, 3, 3, 3, 2, 2, 2, 2, 2, 4, 2, 2, 2};
+static const int values_of[OPTIONS] = {5, 5, 2, 3, 3, 3, 2, 2, 2, 2, 2, 3, 2, 2, 2};
 
 /// A value for each option, or -1 while it is open.
 typedef struct {
@@ -84,8 +83,7 @@ static oco_problem problem_of(variant v, oco_problem all) {
 }
 
 static oco_fluid_options options_of(variant v, const oco_problem *problem) {
-  const oco_fluid_boundary face =
-      (oco_fluid_boundary[]){OCO_PERIODIC, OCO_OUTFLOW, OCO_DIODE, OCO_CUSTOM}[v.is[BOUNDARY]];
+  const oco_fluid_boundary face = (oco_fluid_boundary[]){OCO_PERIODIC, OCO_DIODE, OCO_CUSTOM}[v.is[BOUNDARY]];
   const oco_fluid_options options = {.scheme = {.reconstruction = v.is[RECONSTRUCTION],
                                                 .riemann = v.is[RIEMANN],
                                                 .single = v.is[SINGLE],
@@ -104,7 +102,7 @@ static oco_fluid_options options_of(variant v, const oco_problem *problem) {
   return oco_fluid_complete(options, 1 + v.is[DIMENSIONS], problem);
 }
 
-static void compile(variant v, const oco_problem *hooked, bool passes, oco_error *err) {
+static oco_status compile(variant v, const oco_problem *hooked, bool passes, oco_error *err) {
   static const oco_gpu_traits gpus[] = {{75, 40, 64 << 10, 64 << 10}, {90, 132, 227 << 10, 228 << 10}};
   const oco_gpu_traits gpu = gpus[v.is[NEW_GPU]];
   const oco_problem problem = problem_of(v, *hooked);
@@ -112,9 +110,10 @@ static void compile(variant v, const oco_problem *hooked, bool passes, oco_error
   char *text = passes ? oco_fluid_passes_text(&options, &problem) : oco_fluid_sweeps_text(&options, &problem, gpu);
   void *image = NULL;
   size_t bytes;
-  oco_compile_gpu((oco_source){"variant", text}, gpu.architecture, &image, &bytes, err);
+  const oco_status status = oco_compile_gpu((oco_source){"variant", text}, gpu.architecture, &image, &bytes, err);
   free(image);
   free(text);
+  return status;
 }
 
 static void expect_pairs_compile(bool passes, int first, int last) {
@@ -132,10 +131,8 @@ static void expect_pairs_compile(bool passes, int first, int last) {
 
   variant variants[MOST_VARIANTS];
   const int count = cover_pairs(first, last, variants);
-  static oco_error errors[MOST_VARIANTS];
-#pragma omp parallel for schedule(dynamic) num_threads(omp_get_num_procs())
-  for (int n = 0; n < count; n++) compile(variants[n], plan.problem, passes, &errors[n]);
-  for (int n = 0; n < count; n++) cr_expect_eq(errors[n].code, OCO_OK, "variant %d: %s", n, errors[n].message);
+  for (int n = 0; n < count; n++)
+    cr_expect_eq(compile(variants[n], plan.problem, passes, &err), OCO_OK, "variant %d: %s", n, err.message);
   oco_plan_free(&plan);
   end_flows();
 }

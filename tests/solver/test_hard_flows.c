@@ -2,7 +2,7 @@
 #include "support/flow.h"
 #include <stdlib.h>
 
-#define TORN "init=Riemann rho_l=1 vx_l=-20 P_l=0.4 rho_r=1 vx_r=20 P_r=0.4 nx=128"
+#define TORN "init=Riemann rho_l=1 vx_l=-20 P_l=0.4 rho_r=1 vx_r=20 P_r=0.4 nx=128 n_scalars=1"
 
 static void torn_gas(void) {
   for (int n = 0; n < 4 * HYDRO_SCHEMES; n++) {

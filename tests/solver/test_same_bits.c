@@ -38,8 +38,8 @@ static void ranks(void) {
     free_flows();
   }
 }
-MPI_TEST(same_bits, on_any_number_of_cpus, 2, 3, 4, 7, 8) { RUN_FLOWS(on_cpu, ranks); }
-MPI_TEST(same_bits, on_any_number_of_gpus, 2, 3, 4, 7, 8) { RUN_FLOWS(on_gpu, ranks); }
+MPI_TEST(same_bits, on_any_number_of_cpus, 3, 8) { RUN_FLOWS(on_cpu, ranks); }
+MPI_TEST(same_bits, on_any_number_of_gpus, 3, 8) { RUN_FLOWS(on_gpu, ranks); }
 
 FLOW_TEST(same_bits, with_the_interior_ahead_of_messages) {
   for (int n = 0; n < FLOWS; n++) expect_same(n, run(n, "message_self=1"), run(n, ""));

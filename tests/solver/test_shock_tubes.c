@@ -11,11 +11,12 @@ static double exact_density(double x) {
   return speed < -c ? 1 : fmax(pow((5 - speed / c) / 6, 5), star_rho_left);
 }
 
+/// Over the cells from 0 to 1, which are the middle 200 of 400.
 static double density_error(oco_solver *sod) {
   const values rho = field(sod, "density");
   double sum = 0;
-  for (int64_t i = 0; i < rho.count; i++) sum += fabs(rho.data[i] - exact_density((i + 0.5) / rho.count));
-  return sum / rho.count;
+  for (int i = 0; i < 200; i++) sum += fabs(rho.data[100 + i] - exact_density((i + 0.5) / 200));
+  return sum / 200;
 }
 
 static void plateau_and_bits(void) {
@@ -34,7 +35,7 @@ MPI_TEST(shock_tubes, plateau_is_exact_on_any_number_of_gpus, 1, 2, 3, 4, 7) { R
 
 FLOW_TEST(shock_tubes, every_scheme_is_near_the_exact_solution_and_keeps_a_uniform_fraction) {
   for (int scheme = 0; scheme < HYDRO_SCHEMES; scheme++) {
-    oco_solver *sod = flow(SOD " nx=200 n_scalars=1 %s", hydro_scheme(scheme));
+    oco_solver *sod = flow(SOD " nx=400 xmin=-0.5 xlen=2 n_scalars=1 %s" FACES(x, periodic), hydro_scheme(scheme));
     const values dye = field(sod, "density");
     for (int64_t i = 0; i < dye.count; i++) dye.data[i] *= 0.3;
     set_field(sod, "scalar0", dye);
