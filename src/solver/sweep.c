@@ -22,7 +22,7 @@ static oco_box interior_of(const oco_fluid *fluid) {
   static const int64_t tile[3] = {28, 12, 0};
   const int ghosts = oco_fluid_ghosts(&fluid->options);
   oco_box interior = fluid->real;
-  for (int axis = 0; axis < fluid->geometry->dimensions; axis++) {
+  for (int axis = 0; axis < 3; axis++) {
     const int64_t quarter = fluid->real.hi[axis] / 4, wanted = tile[axis] < quarter ? tile[axis] : quarter;
     const int64_t rim = wanted > ghosts ? wanted : ghosts;
     if (awaits_message(fluid, axis, 0)) interior.lo[axis] += rim;

@@ -43,7 +43,7 @@ const char *hydro_scheme(int n) {
 
 static void *kept(size_t bytes) {
   cr_assert_lt(block_count, MOST_KEPT);
-  return blocks[block_count++] = calloc(1, bytes);
+  return blocks[block_count++] = calloc(1, bytes > 0 ? bytes : 1);
 }
 
 static oco_status create(MPI_Comm comm, const char *format, va_list arguments, oco_solver **out, oco_error *err) {

@@ -2,6 +2,7 @@
 #pragma once
 #include "kernels/passes/notes.h"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `n` is declared here
 #define EACH_SCALAR(step, n) UNROLL for (int n = 0; n < scheme_of(step).scalars; n++)
 
 /// The scalars' densities come from `array`, and the rest from the conserved state `u`.
