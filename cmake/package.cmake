@@ -17,7 +17,10 @@ target_compile_options(ocotillo INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contr
 # In C++ and CUDA, <mpi.h> would otherwise need the library of MPI's retired C++ bindings.
 target_compile_definitions(ocotillo INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 if(OCOTILLO_SANITIZE)
-  target_link_options(ocotillo INTERFACE $<HOST_LINK:-fsanitize=address,undefined>)
+  target_link_options(ocotillo INTERFACE $<HOST_LINK:-fsanitize=address$<COMMA>undefined>)
+  foreach(library ocotillo ocotillo_internal)
+    target_sources(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tests/sanitizers.c>)
+  endforeach()
 endif()
 
 # A project that fetches Ocotillo and names no build type would otherwise get it unoptimised.

@@ -1,0 +1,35 @@
+// Linked into each program of a sanitised build, so that it fails on its own leaks and not on Open MPI's.
+#pragma GCC visibility push(default)
+#include <mpi.h>
+#include <sanitizer/lsan_interface.h>
+
+const char *__asan_default_options(void) { return "abort_on_error=1:protect_shadow_gap=0"; } // CUDA maps the gap
+const char *__lsan_default_options(void) { return "print_suppressions=0"; }
+
+const char *__lsan_default_suppressions(void) {
+  return "leak:libmpi.so\nleak:libopen-pal.so\nleak:libpmix.so\nleak:/mca_\nleak:libevent\nleak:libnvrtc\n";
+}
+
+/// Keeps MPI's plug-ins loaded, since a leak can be suppressed only by the name of a module that is still there.
+int dlclose(void *library) {
+  (void)library;
+  return 0;
+}
+
+// What MPI leaks through the C library in these calls shows no caller to suppress it by.
+
+int MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
+  __lsan_disable();
+  const int result = PMPI_Init_thread(argc, argv, required, provided);
+  __lsan_enable();
+  return result;
+}
+
+int MPI_Init(int *argc, char ***argv) { return MPI_Init_thread(argc, argv, MPI_THREAD_SINGLE, &(int){0}); }
+
+int MPI_Finalize(void) {
+  __lsan_disable();
+  const int result = PMPI_Finalize();
+  __lsan_enable();
+  return result;
+}
