@@ -119,9 +119,6 @@ static oco_status compile(variant v, const oco_problem *hooked, bool passes, oco
 static void expect_pairs_compile(bool passes, int first, int last) {
   oco_error err;
   if (oco_gpu_compiler_find(&err) != OCO_OK) cr_skip_test("needs NVRTC");
-#ifdef __SANITIZE_ADDRESS__
-  cr_skip_test("needs no second run under the sanitisers, which do not see into NVRTC");
-#endif
   on_cpu();
   oco_plan plan = {0};
   const char *keys[] = {"problem=hooked.c", "backend=cpu", "gamma=2",   "nx=8",

@@ -22,7 +22,7 @@ static const char *const flows[] = {
     // These take powers or exponentials, which the CPU and the GPU round differently.
     "problem=rough.c nx=45 ny=12 riemann=exact cooling=cie pressure=1e-7 speed=1e-4 xlen=1e4 ylen=1e4",
 };
-enum { FLOWS = sizeof flows / sizeof *flows, ARITHMETIC_FLOWS = FLOWS - 1, STEPS = 12 };
+enum { FLOWS = sizeof flows / sizeof *flows, ARITHMETIC_FLOWS = FLOWS - 1, STEPS = SANITISED ? 2 : 12 };
 
 static oco_solver *run(int n, const char *keys) { return step(flow("%s %s", flows[n], keys), STEPS); }
 

@@ -48,8 +48,9 @@ static void *kept(size_t bytes) {
 
 static oco_status create(MPI_Comm comm, const char *format, va_list arguments, oco_solver **out, oco_error *err) {
   char keys[2048];
-  const int length = snprintf(keys, sizeof keys, "backend=%s gamma=1.4 ny=1 nz=1 xmin=0 ymin=0 zmin=0 xlen=1 ylen=1 zlen=1%s ",
-                              flows_on_gpu ? "gpu" : "cpu", FACES(x, 1) FACES(y, 1) FACES(z, 1));
+  const int length =
+      snprintf(keys, sizeof keys, "backend=%s gamma=1.4 ny=1 nz=1 xmin=0 ymin=0 zmin=0 xlen=1 ylen=1 zlen=1%s ",
+               flows_on_gpu ? "gpu" : "cpu", FACES(x, 1) FACES(y, 1) FACES(z, 1));
   cr_assert_lt(length + vsnprintf(keys + length, sizeof keys - length, format, arguments), (int)sizeof keys);
   for (char *blank = keys; (blank = strchr(blank, ' '));) *blank = '\n';
   cr_assert_lt(solver_count, MOST_KEPT);
