@@ -38,7 +38,7 @@ foreach(file IN LISTS test_files)
   endif()
   target_sources(test_${folder} PRIVATE ${file})
 
-  file(STRINGS ${file} serial_tests REGEX "^[A-Za-z_]*(Test|TEST)\\(${suite},")
+  file(STRINGS ${file} serial_tests REGEX "^[A-Za-z_]*(Test|TEST|TEST_WITH)\\(${suite},")
   file(STRINGS ${file} parallel_tests REGEX "^MPI_TEST\\(")
   list(FILTER serial_tests EXCLUDE REGEX "^MPI_TEST")
   if(serial_tests)

@@ -65,6 +65,6 @@ OCO_API oco_test_verdict oco_test_run(const oco_test *test, oco_backend backend,
 
 #define OCO_JUDGE_(test, backend)                                                                                      \
   oco_error oco_why = {OCO_OK, ""};                                                                                    \
-  const oco_test_verdict oco_verdict = oco_test_run(test, backend, &oco_why);                                          \
-  if (oco_verdict == OCO_TEST_SKIPPED) cr_skip_test("%s", oco_why.message);                                            \
-  cr_assert(oco_verdict == OCO_TEST_PASSED, "%s", oco_why.message)
+  const oco_test_verdict oco_judged = oco_test_run(test, backend, &oco_why);                                           \
+  if (oco_judged == OCO_TEST_SKIPPED) cr_skip_test("%s", oco_why.message);                                             \
+  cr_assert(oco_judged == OCO_TEST_PASSED, "%s", oco_why.message)
