@@ -5,14 +5,21 @@
 
 enum { OCO_MOST_NEIGHBOURS = 27 }; // the rank itself may be one
 
-/// Where one neighbour's message lies in a buffer, in elements.
+/// A neighbour gets one message. A long one travels in parcels of at most this size, so that the copy from the GPU, the
+/// network and the copy back all work at once.
+enum { OCO_PARCEL_BYTES = 4 << 20 };
+
 typedef struct {
-  int64_t start, count;
-} oco_message;
+  int rank;
+  int64_t start, count; ///< in the buffer, in elements
+  oco_event staged;     ///< passed once an outgoing parcel is in pinned memory
+} oco_parcel;
 
 /// All that is sent, or all that is received.
 typedef struct {
-  oco_message messages[OCO_MOST_NEIGHBOURS];
+  oco_parcel *parcels;
+  MPI_Request *requests; ///< one for each
+  int count;
   int64_t elements;
   void *packed; ///< in the backend's memory
   void *staged; ///< its copy in pinned memory, where MPI cannot take a device pointer
@@ -23,7 +30,6 @@ struct oco_exchange {
   oco_traffic out, in;
   oco_moves before, after; ///< the wraps within the rank and the packing; the unpacking
   oco_event ready;         ///< NULL unless messages leave a GPU
-  MPI_Request requests[2 * OCO_MOST_NEIGHBOURS];
   bool begun;
   oco_error failure; ///< of the GPU since `begin`
 };

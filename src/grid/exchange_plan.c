@@ -2,7 +2,6 @@
 #include "grid/decomposition.h"
 #include "grid/exchange.h"
 #include "grid/images.h"
-#include <limits.h>
 #include <stdlib.h>
 
 /// An image of a run of variables that are staggered alike.
@@ -54,12 +53,21 @@ static void add_neighbour(oco_exchange *exchange, int rank) {
   exchange->ranks[exchange->neighbours++] = rank;
 }
 
+/// Cuts the message that ends the traffic so far into parcels. Until it has room for them, it only counts them.
+static void cut_message(oco_traffic *traffic, int rank, int64_t start, size_t element_size) {
+  for (const int64_t most = OCO_PARCEL_BYTES / element_size; start < traffic->elements;
+       start += most, traffic->count++) {
+    const int64_t rest = traffic->elements - start;
+    if (traffic->parcels) traffic->parcels[traffic->count] = (oco_parcel){rank, start, rest < most ? rest : most, NULL};
+  }
+}
+
 /// Lays out the messages that go one way. Once they have a buffer, it also lists the moves that pack or unpack them.
 static oco_status lay_out_traffic(const oco_field *field, oco_exchange *exchange, bool outward, oco_error *err) {
   const oco_grid *grid = field->grid;
   oco_traffic *traffic = outward ? &exchange->out : &exchange->in;
   oco_status status = OCO_OK;
-  traffic->elements = 0;
+  traffic->elements = traffic->count = 0;
   for (int n = 0; n < exchange->neighbours && status == OCO_OK; n++) {
     const int sender = outward ? grid->rank : exchange->ranks[n], receiver = outward ? exchange->ranks[n] : grid->rank;
     const oco_geometry geometry = oco_geometry_of_rank(&grid->geometry, receiver);
@@ -76,10 +84,7 @@ static oco_status lay_out_traffic(const oco_field *field, oco_exchange *exchange
       }
       traffic->elements += indices * p.variables;
     }
-    traffic->messages[n] = (oco_message){start, traffic->elements - start};
-    if (traffic->messages[n].count > INT_MAX)
-      status = oco_fail(err, OCO_ERR_INPUT, "rank %d's ghosts from rank %d are more values than one message can hold",
-                        receiver, sender);
+    cut_message(traffic, exchange->ranks[n], start, oco_type_size(field->options.type));
   }
   return status;
 }
@@ -91,7 +96,23 @@ static oco_status plan_traffic(const oco_field *field, oco_exchange *exchange, b
   const oco_space space = field->grid->geometry.backend == OCO_BACKEND_GPU ? OCO_DEVICE : OCO_HOST;
   if (status == OCO_OK) status = oco_allocate(space, bytes, &traffic->packed, err);
   if (status == OCO_OK && field->grid->staged) status = oco_allocate(OCO_PINNED, bytes, &traffic->staged, err);
-  return status == OCO_OK ? lay_out_traffic(field, exchange, outward, err) : status;
+  traffic->parcels = calloc(traffic->count + 1, sizeof *traffic->parcels);
+  traffic->requests = calloc(traffic->count + 1, sizeof(MPI_Request));
+  if (status == OCO_OK && (!traffic->parcels || !traffic->requests))
+    status = oco_fail(err, OCO_ERR_MEMORY, "no memory to plan a ghost exchange");
+  if (status == OCO_OK) status = lay_out_traffic(field, exchange, outward, err);
+  for (int n = 0; status == OCO_OK && outward && traffic->staged && n < traffic->count; n++)
+    status = oco_event_create(&traffic->parcels[n].staged, err);
+  return status;
+}
+
+static void free_traffic(oco_traffic *traffic) {
+  for (int n = 0; traffic->parcels && n < traffic->count; n++)
+    if (traffic->parcels[n].staged) oco_event_destroy(traffic->parcels[n].staged);
+  free(traffic->parcels);
+  free(traffic->requests);
+  oco_free(traffic->packed);
+  oco_free(traffic->staged);
 }
 
 oco_status oco_exchange_create(const oco_field *field, oco_exchange **out, oco_error *err) {
@@ -119,10 +140,8 @@ void oco_exchange_destroy(oco_exchange *exchange) {
   if (!exchange) return;
   oco_moves_free(&exchange->before);
   oco_moves_free(&exchange->after);
-  oco_free(exchange->out.packed);
-  oco_free(exchange->out.staged);
-  oco_free(exchange->in.packed);
-  oco_free(exchange->in.staged);
+  free_traffic(&exchange->out);
+  free_traffic(&exchange->in);
   if (exchange->ready) oco_event_destroy(exchange->ready);
   free(exchange);
 }

@@ -55,6 +55,10 @@ static void check_random_grids(oco_backend backend, int trials) {
   }
   const oco_grid_options large = {.cells = {29, 23, 17}, .periodic = {true, true, true}, .backend = backend};
   check_exchange(large, (oco_field_options){.variables = 11, .ghosts = 3}, trials);
+  const oco_grid_options wide = {
+      .cells = {OCO_PARCEL_BYTES / 160, 3}, .periodic = {true, true}, .backend = backend, .message_self = true};
+  if (world_size() == 1)
+    check_exchange(wide, (oco_field_options){.variables = 4, .ghosts = 3}, trials + 1); // two parcels
 }
 
 MPI_TEST(exchange, every_ghost_is_the_image_of_its_real_value, 1, 2, 3, 8) { check_random_grids(OCO_BACKEND_CPU, 40); }
