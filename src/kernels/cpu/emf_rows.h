@@ -4,9 +4,9 @@
 #include "kernels/physics/induction.h"
 
 static void cell_emf_row(bool second, Row row, scalar *restrict emfs) {
-  const oco_step step = *row.step;
+  const oco_step *step = row.step;
   EACH_VECTOR(i, row.count) {
-    const State w = second ? load_cell(&step, step.half, row.at + i) : per_mass(load_cell(&step, step.old, row.at + i));
+    const State w = second ? load_cell(step, step->half, row.at + i) : per_mass(load_cell(step, step->old, row.at + i));
     EACH_AXIS(axis) store(emfs + i + axis * PITCH, cell_emf(axis, w));
   }
 }

@@ -14,9 +14,9 @@ typedef struct {
 } Row;
 
 static void side_row(Row row, scalar *restrict sides) {
-  const oco_step step = *row.step; // a copy, which no store can change
+  const oco_step *step = row.step;
   EACH_VECTOR(i, row.count) {
-    const Side s = cell_side(gas_of(&step), load_cell(&step, step.old, row.at + i));
+    const Side s = cell_side(gas_of(step), load_cell(step, step->old, row.at + i));
     store_state(sides + i, X, s.w);
     if (MHD || DUAL) store(sides + i + SIDE_THERMAL * PITCH, s.thermal);
     if (!MHD) {
@@ -33,9 +33,12 @@ FN Side load_side(const scalar *p, int axis) {
 }
 
 FN void edge_row_by(oco_reconstruction kind, Row row, scalar *restrict lower, scalar *restrict upper) {
-  const oco_step step = *row.step;
+  const oco_step *step = row.step;
+  Basis bases[PITCH / LANES];
+  EACH_VECTOR(i, row.count)
+    bases[VECTOR(i)] = basis(gas_of(step), load_line(step, OCO_PCM, row.axis, row.at + i).w[CENTRE]);
   EACH_VECTOR(i, row.count) {
-    const Edges e = reconstruct(kind, gas_of(&step), load_line(&step, kind, row.axis, row.at + i));
+    const Edges e = reconstruct_in(bases[VECTOR(i)], kind, load_line(step, kind, row.axis, row.at + i));
     store_state(lower + i, X, e.lower);
     store_state(upper + i, X, e.upper);
   }
@@ -51,16 +54,22 @@ static void edge_row(Row row, scalar *restrict lower, scalar *restrict upper) {
   }
 }
 
+FN Sides load_sides(const oco_step *step, bool second, Row row, const scalar *left, const scalar *right, int i) {
+  const real bn = load_face(step, second ? step->half : step->old, row.at + i, row.axis);
+  return second ? edge_sides(gas_of(step), load_state(left + i, X), load_state(right + i, X), bn)
+                : cell_sides(gas_of(step), load_side(left + i, row.axis), load_side(right + i, row.axis), bn);
+}
+
 FN void flux_row_by(oco_riemann kind, bool second, Row row, const scalar *left, const scalar *right,
                     scalar *restrict fluxes) {
-  const oco_step step = *row.step;
-  const Gas gas = gas_of(&step);
+  const oco_step *step = row.step;
+  const Gas gas = gas_of(step);
+  Fan fans[PITCH / LANES];
+  EACH_VECTOR(i, row.count) fans[VECTOR(i)] = fan_of(kind, gas, load_sides(step, second, row, left, right, i));
   EACH_VECTOR(i, row.count) {
-    const real bn = load_face(&step, second ? step.half : step.old, row.at + i, row.axis);
-    const Flux flux = second ? edge_flux(kind, gas, load_state(left + i, X), load_state(right + i, X), bn)
-                             : cell_flux(kind, gas, load_side(left + i, row.axis), load_side(right + i, row.axis), bn);
+    const Flux flux = flux_in_fan(kind, gas, load_sides(step, second, row, left, right, i), fans[VECTOR(i)]);
     store_state(fluxes + i, row.axis, flux.f);
-    if (step.scheme.scalars) {
+    if (step->scheme.scalars) {
       store(fluxes + i + FLUX_WEIGHTS * PITCH, flux.weights.left);
       store(fluxes + i + (FLUX_WEIGHTS + 1) * PITCH, flux.weights.right);
     }
@@ -68,12 +77,12 @@ FN void flux_row_by(oco_riemann kind, bool second, Row row, const scalar *left, 
 }
 
 static void scalar_flux_rows(bool second, Row row, scalar *restrict fluxes) {
-  const oco_step step = *row.step;
-  for (int n = 0; n < step.scheme.scalars; n++)
+  const oco_step *step = row.step;
+  for (int n = 0; n < step->scheme.scalars; n++)
     EACH_VECTOR(i, row.count) {
       const Weights weights = {load(fluxes + i + FLUX_WEIGHTS * PITCH), load(fluxes + i + (FLUX_WEIGHTS + 1) * PITCH)};
       store(fluxes + i + (FLUX_SCALARS + n) * PITCH,
-            scalar_flux(&step, step.scheme.reconstruction, second, row.axis, row.at + i, weights, n));
+            scalar_flux(step, step->scheme.reconstruction, second, row.axis, row.at + i, weights, n));
     }
 }
 

@@ -59,7 +59,8 @@ static inline Rings lay_out_rings(oco_scheme scheme, bool second, int rows, scal
     r.sides = take_ring(&r, scratch, deep, SIDE_VALUES);
   for (int axis = X; axis < scheme.dimensions; axis++) {
     if (second) r.upper[axis] = take_ring(&r, scratch, r.lag[axis] + 1, NVAR);
-    r.fluxes[axis] = take_ring(&r, scratch, deep, scheme.scalars ? FLUX_SCALARS + scheme.scalars : NVAR);
+    const int depth = MHD || axis == Z ? deep : r.lag[Y] + 1;
+    r.fluxes[axis] = take_ring(&r, scratch, depth, scheme.scalars ? FLUX_SCALARS + scheme.scalars : NVAR);
   }
   if (MHD) {
     r.cell_emfs = take_ring(&r, scratch, deep, 3);
@@ -70,6 +71,7 @@ static inline Rings lay_out_rings(oco_scheme scheme, bool second, int rows, scal
 
 /// Visits `count` cells, and whatever follows them in the last vector. Only scratch rows may be written whole.
 #define EACH_VECTOR(i, count) for (int i = 0; i < (count); i += LANES)
+#define VECTOR(i) ((unsigned)(i) / LANES)
 
 /// Reads a state, and turns it to face `axis`.
 FN State load_state(const scalar *p, int axis) {

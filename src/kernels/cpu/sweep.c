@@ -3,6 +3,8 @@
 #include "kernels/cpu/emf_rows.h"
 #include <string.h>
 
+enum { CACHE_LINE = 64 };
+
 typedef struct {
   const oco_step *step;
   Stage stage;
@@ -84,10 +86,10 @@ FN void prefetch_ahead(const oco_step *step, Stage stage, int64_t at) {
 }
 
 static void finish_row(Sweep *sweep, Spot spot, Site row) {
-  const oco_step step = *sweep->step;
+  const oco_step *step = sweep->step;
   const Stage stage = sweep->stage;
-  const Gas gas = gas_of(&step);
-  const int dimensions = step.scheme.dimensions, width = sweep->width;
+  const Gas gas = gas_of(step);
+  const int dimensions = step->scheme.dimensions, width = sweep->width;
   _Alignas(real) scalar centred[3][PITCH];
   if (MHD) finish_field(sweep, spot, row, centred);
   const scalar *lower[3] = {NULL}, *upper[3] = {NULL};
@@ -105,20 +107,21 @@ static void finish_row(Sweep *sweep, Spot spot, Site row) {
       field.v[axis] = MHD ? load(centred[axis] + i) : splat(0);
     }
     const Outcome outcome =
-        finish_gas(&step, stage, site, advanced(stage, load_cell(&step, step.old, site.at), inflow), field);
+        finish_gas(step, stage, site, advanced(stage, load_cell(step, step->old, site.at), inflow), field);
     if (stage.second) {
       const mask counts = first_lanes(site.count);
       sweep->rate = greater(sweep->rate, pick(counts, outcome.rate, splat(0)));
       sweep->failed |= counts & outcome.failed;
     }
-    for (int n = 0; n < step.scheme.scalars; n++) {
+    for (int n = 0; n < step->scheme.scalars; n++) {
       const int slot = (FLUX_SCALARS + n) * PITCH + i;
       real sum = splat(0);
       EACH_AXIS(axis)
         if (lower[axis]) sum = add_inflow(gas, axis, sum, load(lower[axis] + slot) - load(upper[axis] + slot));
-      finish_scalar(&step, stage, site, n, sum, outcome.rho);
+      finish_scalar(step, stage, site, n, sum, outcome.rho);
     }
-    prefetch_ahead(&step, stage, site.at);
+
+    if (i % (CACHE_LINE / sizeof(scalar)) == 0) prefetch_ahead(step, stage, site.at);
   }
 }
 
@@ -126,7 +129,13 @@ static void take_pass(Sweep *sweep, Spot spot, Site row) {
   const int dimensions = sweep->step->scheme.dimensions;
   if (!sweep->stage.second && (MHD || in_tile(sweep, row, Y) || in_tile(sweep, row, Z)))
     side_row((Row){sweep->step, X, row.at - 1, sweep->width + 2}, in_ring(sweep->rings.sides, spot) - 1);
-  for (int axis = X; axis < dimensions; axis++) solve_faces(sweep, axis, spot, row);
+  // Hydro puts off the x and y faces by a plane, until their fluxes are needed, so that these stay in the nearest
+  // cache.
+  const int delay = !MHD && dimensions > Z;
+  const Site level = site_at(sweep->step, row.index[X], row.index[Y], row.index[Z] - delay);
+  if (dimensions > Z) solve_faces(sweep, Z, spot, row);
+  for (int axis = X; axis < Z && axis < dimensions; axis++)
+    solve_faces(sweep, axis, moved(&sweep->rings, spot, Z, -delay), level);
   if (MHD) solve_edges(sweep, spot, row);
 
   const Site behind =

@@ -3,7 +3,7 @@
 #include "kernels/step.h"
 
 /// The largest tile. Its scratch rows and the planes that it reads fit a cache of 1 MiB. No choice changes the result.
-enum { OCO_TILE_X = 144, OCO_TILE_Y = 16 };
+enum { OCO_TILE_X = 144, OCO_TILE_Y = 24 };
 
 typedef struct {
   const char *name; ///< of the instruction set

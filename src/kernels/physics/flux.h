@@ -20,6 +20,15 @@ typedef struct {
   real weight;  ///< in proportion to the root of density; hydro only
 } Side;
 
+typedef struct {
+  Side l, r;
+} Sides;
+
+/// The speeds of the leftmost and the rightmost wave.
+typedef struct {
+  real sl, sr;
+} Fan;
+
 /// Facing z, x and y are transverse.
 FN real speed_squared(State w) { return mad(w.v[VN], w.v[VN], fair_dot(w.v[VT1], w.v[VT1], w.v[VT2], w.v[VT2])); }
 
@@ -70,10 +79,9 @@ FN State side_flux(Side s) {
   return f;
 }
 
-/// The flux of Harten, Lax & van Leer (1983), between waves of the speeds `sl` and `sr`.
-FN Flux hll(Side l, Side r, real sl, real sr) {
-  sl = lesser(sl, splat(0));
-  sr = greater(sr, splat(0));
+/// The flux of Harten, Lax & van Leer (1983).
+FN Flux hll(Side l, Side r, Fan fan) {
+  const real sl = lesser(fan.sl, splat(0)), sr = greater(fan.sr, splat(0));
   const real inv_width = inv(sr - sl), a = sr * inv_width, b = sl * inv_width;
   const State ul = side_content(l), ur = side_content(r), fl = side_flux(l), fr = side_flux(r);
   Flux flux = {fl, {a * mad(-sl, ul.v[RHO], fl.v[RHO]), -b * mad(-sr, ur.v[RHO], fr.v[RHO])}};

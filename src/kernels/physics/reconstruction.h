@@ -27,9 +27,8 @@ FN Edges profiles(oco_reconstruction kind, Line line) {
 }
 
 /// The harmonic mean is taken of the primitives, and only then projected.
-FN Edges characteristic_lines(Gas gas, Line line) {
+FN Edges characteristic_lines(Basis e, Line line) {
   const State *w = line.w + CENTRE;
-  const Basis e = basis(gas, *w);
   const State l = to_waves(e, minus(w[0], w[-1])), r = to_waves(e, minus(w[1], w[0]));
   State half = to_waves(e, profiles(OCO_PLMP, line).upper);
   EACH(q)
@@ -39,8 +38,7 @@ FN Edges characteristic_lines(Gas gas, Line line) {
   return rises;
 }
 
-FN Edges characteristic_parabolas(Gas gas, Line line) {
-  const Basis e = basis(gas, line.w[CENTRE]);
+FN Edges characteristic_parabolas(Basis e, Line line) {
   UNROLL for (int n = 0; n < STENCIL; n++) line.w[n] = to_waves(e, line.w[n]);
   const Edges waves = profiles(OCO_PPMC, line), rises = {from_waves(e, waves.lower), from_waves(e, waves.upper)};
   return rises;
@@ -50,12 +48,12 @@ FN mask is_positive(State w) { return exceeds(w.v[RHO], 0) & exceeds(w.v[P], 0);
 
 /// Where an edge or the cell has no positive density or pressure, the edge takes the cell's state: a floor would
 /// fail the cells on both sides of it.
-FN Edges reconstruct(oco_reconstruction kind, Gas gas, Line line) {
+FN Edges reconstruct_in(Basis waves, oco_reconstruction kind, Line line) {
   const State w = line.w[CENTRE];
   Edges e = {w, w};
   if (kind == OCO_PCM) return e;
-  const Edges rises = kind == OCO_PLMC   ? characteristic_lines(gas, line)
-                      : kind == OCO_PPMC ? characteristic_parabolas(gas, line)
+  const Edges rises = kind == OCO_PLMC   ? characteristic_lines(waves, line)
+                      : kind == OCO_PPMC ? characteristic_parabolas(waves, line)
                                          : profiles(kind, line);
   e.lower = minus(w, rises.lower);
   e.upper = plus(w, rises.upper);
@@ -65,4 +63,8 @@ FN Edges reconstruct(oco_reconstruction kind, Gas gas, Line line) {
     e.upper = pick_state(upper, e.upper, w);
   }
   return e;
+}
+
+FN Edges reconstruct(oco_reconstruction kind, Gas gas, Line line) {
+  return reconstruct_in(basis(gas, line.w[CENTRE]), kind, line);
 }

@@ -9,24 +9,35 @@
 #include "kernels/physics/riemann_hydro.h"
 #endif
 
-FN Flux solve(oco_riemann kind, Gas gas, Side l, Side r) {
-  Flux flux;
-  if (kind == OCO_HLL) {
+/// The first half of a solver's work, which the CPU does in a loop of its own. `roe` and `exact` have no use for it.
+FN Fan fan_of(oco_riemann kind, Gas gas, Sides s) {
 #if MHD
-    l.c = fast_speed(gas, l);
-    r.c = fast_speed(gas, r);
-#endif
-    flux = hll(l, r, lesser(l.w.v[VN] - l.c, r.w.v[VN] - r.c), greater(l.w.v[VN] + l.c, r.w.v[VN] + r.c));
-  } else {
-#if MHD
-    flux = hlld(gas, l, r);
+  if (kind != OCO_HLL) return widest_fan(gas, s.l, s.r);
+  s.l.c = fast_speed(gas, s.l);
+  s.r.c = fast_speed(gas, s.r);
 #else
-    flux = kind == OCO_ROE ? roe(gas, l, r) : kind == OCO_EXACT ? exact_flux(gas, l, r) : hllc(gas, l, r);
+  if (kind == OCO_HLLC) return averaged_fan(gas, s.l, s.r);
 #endif
-  }
-  if (DUAL) flux.f.v[GE] = carried(flux.weights, l.w.v[GE], r.w.v[GE]);
+  const real ul = s.l.w.v[VN], ur = s.r.w.v[VN];
+  const Fan fan = {lesser(ul - s.l.c, ur - s.r.c), greater(ul + s.l.c, ur + s.r.c)};
+  return fan;
+}
+
+FN Flux flux_in_fan(oco_riemann kind, Gas gas, Sides s, Fan fan) {
+#if MHD
+  (void)gas;
+  Flux flux = kind == OCO_HLL ? hll(s.l, s.r, fan) : hlld(s.l, s.r, fan);
+#else
+  Flux flux = kind == OCO_HLLC  ? hllc(gas, s.l, s.r, fan)
+              : kind == OCO_HLL ? hll(s.l, s.r, fan)
+              : kind == OCO_ROE ? roe(gas, s.l, s.r)
+                                : exact_flux(gas, s.l, s.r);
+#endif
+  if (DUAL) flux.f.v[GE] = carried(flux.weights, s.l.w.v[GE], s.r.w.v[GE]);
   return flux;
 }
+
+FN Flux solve(oco_riemann kind, Gas gas, Sides s) { return flux_in_fan(kind, gas, s, fan_of(kind, gas, s)); }
 
 /// What a sound conserved state gives to all of its faces at first order.
 FN Side cell_side(Gas gas, State u) {
@@ -59,8 +70,13 @@ FN Side at_face(Gas gas, Side s, real bn) {
   return s;
 }
 
+FN Sides cell_sides(Gas gas, Side left, Side right, real bn) {
+  const Sides s = {at_face(gas, left, bn), at_face(gas, right, bn)};
+  return s;
+}
+
 FN Flux cell_flux(oco_riemann kind, Gas gas, Side left, Side right, real bn) {
-  return solve(kind, gas, at_face(gas, left, bn), at_face(gas, right, bn));
+  return solve(kind, gas, cell_sides(gas, left, right, bn));
 }
 
 FN Side edge_side(Gas gas, State w, real bn) {
@@ -71,8 +87,12 @@ FN Side edge_side(Gas gas, State w, real bn) {
   return s;
 }
 
+FN Sides edge_sides(Gas gas, State left, State right, real bn) {
+  Sides s = {edge_side(gas, left, bn), edge_side(gas, right, bn)};
+  s.r.weight = root(left.v[RHO] * right.v[RHO]); // one root serves both weights
+  return s;
+}
+
 FN Flux edge_flux(oco_riemann kind, Gas gas, State left, State right, real bn) {
-  Side r = edge_side(gas, right, bn);
-  r.weight = root(left.v[RHO] * right.v[RHO]); // one root serves both weights
-  return solve(kind, gas, edge_side(gas, left, bn), r);
+  return solve(kind, gas, edge_sides(gas, left, right, bn));
 }

@@ -24,18 +24,20 @@ FN Average roe_average(Gas gas, Side l, Side r) {
   return m;
 }
 
-// The outer waves of Einfeldt (1988).
-FN real leftmost_speed(Average m, Side l) { return lesser(m.u - m.c, l.w.v[VN] - l.c); }
-FN real rightmost_speed(Average m, Side r) { return greater(m.u + m.c, r.w.v[VN] + r.c); }
+/// Einfeldt (1988).
+FN Fan averaged_fan(Gas gas, Side l, Side r) {
+  const Average m = roe_average(gas, l, r);
+  const Fan fan = {lesser(m.u - m.c, l.w.v[VN] - l.c), greater(m.u + m.c, r.w.v[VN] + r.c)};
+  return fan;
+}
 
-/// Toro, Spruce & Speares (1994), with the wave speeds of Batten et al. (1997).
-FN Flux hllc(Gas gas, Side left, Side right) {
+/// Toro, Spruce & Speares (1994), as Batten et al. (1997) write it.
+FN Flux hllc(Gas gas, Side left, Side right, Fan fan) {
   const State l = left.w, r = right.w;
-  const Average mean = roe_average(gas, left, right);
 
-  // The outer waves, the mass flux through each, and the contact between them.
-  const real sl = leftmost_speed(mean, left), ml = l.v[RHO] * (sl - l.v[VN]);
-  const real sr = rightmost_speed(mean, right), mr = r.v[RHO] * (sr - r.v[VN]);
+  // The mass flux through each outer wave, and the contact between them.
+  const real sl = fan.sl, ml = l.v[RHO] * (sl - l.v[VN]);
+  const real sr = fan.sr, mr = r.v[RHO] * (sr - r.v[VN]);
   const real contact = quotient(mad(mr, r.v[VN], -mad(ml, l.v[VN], r.v[P] - l.v[P])), mr - ml);
 
   // Only the upwind star state is built. In supersonic flow it is the upwind state itself.
@@ -90,7 +92,7 @@ FN Flux roe(Gas gas, Side l, Side r) {
 
   const mask holds = all_left | all_right | (is_admissible(inner_left) & is_admissible(inner_right));
   if (anywhere(is_not(holds))) {
-    const Flux sturdy = hll(l, r, leftmost_speed(m, l), rightmost_speed(m, r));
+    const Flux sturdy = hll(l, r, averaged_fan(gas, l, r));
     flux.f = pick_state(holds, flux.f, sturdy.f);
     flux.weights.left = pick(holds, flux.weights.left, sturdy.weights.left);
     flux.weights.right = pick(holds, flux.weights.right, sturdy.weights.right);

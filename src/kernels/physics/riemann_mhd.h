@@ -11,6 +11,16 @@ FN real fast_speed(Gas gas, Side s) {
   return stiffness * invroot(stiffness * s.w.v[RHO]);
 }
 
+/// The faster side's fast speed, beyond both sides' velocities.
+FN Fan widest_fan(Gas gas, Side left, Side right) {
+  const State l = left.w, r = right.w;
+  const real fast_l = side_fast_pressure(gas, left), fast_r = side_fast_pressure(gas, right);
+  const mask left_faster = fast_l * r.v[RHO] > fast_r * l.v[RHO], converging = l.v[VN] > r.v[VN];
+  const real fast = pick(left_faster, fast_l, fast_r), k = invroot(fast * pick(left_faster, l.v[RHO], r.v[RHO]));
+  const Fan fan = {mad(-fast, k, pick(converging, r.v[VN], l.v[VN])), mad(fast, k, pick(converging, l.v[VN], r.v[VN]))};
+  return fan;
+}
+
 /// The state behind an outer wave.
 typedef struct {
   real v[2], b[2]; ///< transverse
@@ -35,17 +45,14 @@ FN Star star(State w, real s, real m, real bn, real contact, real small) {
 
 /// Miyoshi & Kusano (2005), as the flux of the one state that lies on the face. The downwind side gives only its
 /// transverse star values.
-FN Flux hlld(Gas gas, Side left, Side right) {
+FN Flux hlld(Side left, Side right, Fan fan) {
   const State l = left.w, r = right.w;
   const real bn = l.v[BN], magnetic_l = magnetic_pressure(l), magnetic_r = magnetic_pressure(r);
   const real pl = l.v[P] + magnetic_l, pr = r.v[P] + magnetic_r;
 
-  // The outer waves, the mass flux through each, and the contact between them.
-  const real fast_l = side_fast_pressure(gas, left), fast_r = side_fast_pressure(gas, right);
-  const mask left_faster = fast_l * r.v[RHO] > fast_r * l.v[RHO], converging = l.v[VN] > r.v[VN];
-  const real fast = pick(left_faster, fast_l, fast_r), k = invroot(fast * pick(left_faster, l.v[RHO], r.v[RHO]));
-  const real sl = mad(-fast, k, pick(converging, r.v[VN], l.v[VN])), ml = l.v[RHO] * (sl - l.v[VN]);
-  const real sr = mad(fast, k, pick(converging, l.v[VN], r.v[VN])), mr = r.v[RHO] * (sr - r.v[VN]);
+  // The mass flux through each outer wave, and the contact between them.
+  const real sl = fan.sl, ml = l.v[RHO] * (sl - l.v[VN]);
+  const real sr = fan.sr, mr = r.v[RHO] * (sr - r.v[VN]);
   const real contact = quotient(mad(mr, r.v[VN], -pr) - mad(ml, l.v[VN], -pl), mr - ml);
 
   // In supersonic flow the star state collapses to the upwind one.
