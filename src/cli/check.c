@@ -2,7 +2,6 @@
 #include "cli/commands.h"
 #include "cli/display.h"
 #include "run/budget.h"
-#include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -63,11 +62,10 @@ static oco_status report(oco_plan *plan, oco_error *err) {
 static int check(int argc, char **argv) {
   const struct option options[] = {{"ranks", required_argument, NULL, 'r'}, {0}};
   oco_request request = {.scheduled = true};
-  opterr = 0;
-  for (int option; (option = getopt_long(argc, argv, ":", options, NULL)) != -1;) {
-    if (option == '?') return cli_misuse(&cli_check, "unknown option '%s'", argv[optind - 1]);
-    char *end = NULL;
-    const long ranks = option == 'r' ? strtol(optarg, &end, 10) : 0;
+  for (int option; (option = cli_next_option(&cli_check, argc, argv, ":", options)) != -1;) {
+    if (option == '?') return CLI_USAGE;
+    char *end;
+    const long ranks = strtol(optarg, &end, 10);
     if (ranks < 1 || ranks > INT_MAX || *end) return cli_misuse(&cli_check, "--ranks needs a positive whole number");
     request.ranks = (int)ranks;
   }

@@ -2,9 +2,12 @@
 #include "cli/commands.h"
 #include "io/statistics.h"
 #include <inttypes.h>
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 typedef struct {
   const oco_snapshot *snapshot;
@@ -75,33 +78,24 @@ static void print_plain(const report *r) {
   print_lines("  ", configuration);
 }
 
-/// The bytes of the UTF-8 character that starts here with a byte above 127, or 0 if there is none.
-static int utf8_length(const unsigned char *c) {
-  const int length = c[0] > 0xf4 ? 0 : c[0] >= 0xf0 ? 4 : c[0] >= 0xe0 ? 3 : c[0] >= 0xc2 ? 2 : 0;
-  for (int i = 1; i < length; i++)
-    if (c[i] >> 6 != 2) return 0;
-  const int start = c[0] << 8 | c[1]; // these ranges are overlong forms, surrogates, and past the last character
-  return (start >= 0xe080 && start < 0xe0a0) || (start >= 0xeda0 && start < 0xedc0) ||
-                 (start >= 0xf080 && start < 0xf090) || start >= 0xf490
-             ? 0
-             : length;
-}
-
+/// A byte that is not UTF-8 stands for the character of its number.
 static void json_text(const char *text) {
   if (!text) {
     fputs("null", stdout);
     return;
   }
   putchar('"');
-  for (const unsigned char *c = (const unsigned char *)text; *c;) {
-    const int length = *c > 127 ? utf8_length(c) : *c >= ' ' && *c != '"' && *c != '\\';
-    if (length)
-      fwrite(c, 1, length, stdout);
-    else if (*c == '\n' || *c == '"' || *c == '\\')
-      printf("\\%c", *c == '\n' ? 'n' : *c);
+  for (size_t length; *text; text += length) {
+    wchar_t c;
+    length = mbrtowc(&c, text, MB_CUR_MAX, &(mbstate_t){0});
+    const bool sound = length <= MB_CUR_MAX && c <= 0x10ffff;
+    if (!sound) length = 1;
+    if (*text == '\n')
+      fputs("\\n", stdout);
+    else if (sound && c >= ' ')
+      printf(c == '"' || c == '\\' ? "\\%.*s" : "%.*s", (int)length, text);
     else
-      printf("\\u%04x", *c);
-    c += length ? length : 1;
+      printf("\\u%04x", (unsigned char)*text);
   }
   putchar('"');
 }
@@ -156,6 +150,7 @@ static void json_attributes(const oco_attributes *list) {
 
 static void print_json(const report *r) {
   const oco_snapshot *s = r->snapshot;
+  setlocale(LC_CTYPE, "C.UTF-8");
   fputs("{\n  \"file\": ", stdout);
   json_text(s->path.text);
   json_number(",\n  \"parts\": ", oco_format_parts(&s->geometry));

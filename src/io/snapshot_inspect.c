@@ -164,8 +164,9 @@ static oco_status list_split_fields(oco_snapshot *s, oco_error *err) {
     for (int axis = field->rank; axis < 3; axis++) fits &= field->shape[axis] == 1;
     if (!fits)
       return oco_fail(err, OCO_ERR_INPUT,
-                      "'%s' in the part '%s' is %s, which fits neither its %s cells nor their faces", field->name,
-                      path.text, local.text, oco_shape_format(s->geometry.part.hi).text);
+                      "'%s' in the part '%s' is %s, which fits neither its %s cells nor their faces. For a slice or a "
+                      "projection, name the whole file",
+                      field->name, path.text, local.text, oco_shape_format(s->geometry.part.hi).text);
   }
   return OCO_OK;
 }

@@ -4,6 +4,7 @@
 #include "io/h5.h"
 #include "io/reader.h"
 #include "io/writer.h"
+#include <ocotillo/ranks.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,8 +37,7 @@ static oco_status check_parts(MPI_Comm comm, int rank, const oco_snapshot *s, oc
 }
 
 oco_status oco_snapshot_open(MPI_Comm comm, const char *path, oco_snapshot **out, oco_error *err) {
-  int rank;
-  MPI_Comm_rank(comm, &rank);
+  const int rank = oco_rank(comm);
   *out = NULL;
   oco_snapshot *snapshot = calloc(1, sizeof *snapshot);
   if (!snapshot) return oco_agree(comm, oco_fail(err, OCO_ERR_MEMORY, "no memory to open '%s'", path), err);

@@ -6,6 +6,7 @@
 #include "utils/devices.h"
 #include <errno.h>
 #include <inttypes.h>
+#include <ocotillo/ranks.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -13,6 +14,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/// In the buffer, in bytes: each array starts at a multiple of the first, and the second allows for the gaps.
+enum { ALIGNMENT = 64, PADDING = 256 * ALIGNMENT };
 
 /// One file of a job, with its own copy of the names and attributes.
 typedef struct {
@@ -64,14 +68,13 @@ oco_status oco_writer_create(const oco_grid *grid, const oco_writer_options *opt
   char fresh_id[17];
   snprintf(fresh_id, sizeof fresh_id, "%016" PRIx64, random[0]);
   oco_writer *writer = calloc(1, sizeof *writer);
-  if (writer) {
+  if (writer)
     *writer = (oco_writer){.grid = grid,
+                           .rank = oco_rank(comm),
                            .compression = options->compression,
                            .run_id = strdup(options->run_id ? options->run_id : fresh_id),
                            .write_id = random[1],
                            .limit = options->buffer_limit};
-    MPI_Comm_rank(comm, &writer->rank);
-  }
   if (!writer || !writer->run_id) status = oco_fail(err, OCO_ERR_MEMORY, "no memory for the snapshot writer");
   status = oco_agree(comm, status, err);
   if (status == OCO_OK)
@@ -80,9 +83,6 @@ oco_status oco_writer_create(const oco_grid *grid, const oco_writer_options *opt
     oco_writer_destroy(writer);
   return status;
 }
-
-const oco_grid *oco_writer_grid(const oco_writer *writer) { return writer->grid; }
-const char *oco_writer_run_id(const oco_writer *writer) { return writer->run_id; }
 
 static oco_contents contents_of(const job_file *file) {
   return (oco_contents){file->arrays, file->count, &file->attributes};
@@ -125,7 +125,8 @@ static void wait_for_threads(oco_writer *writer) {
 }
 
 static size_t bytes_of(oco_view view, oco_storage storage) {
-  return (oco_box_count(view.box) * oco_type_size(oco_stored_type(view, storage)) + 63) / 64 * 64;
+  return (oco_box_count(view.box) * oco_type_size(oco_stored_type(view, storage)) + ALIGNMENT - 1) / ALIGNMENT *
+         ALIGNMENT;
 }
 
 static size_t bytes_of_file(const job_file *file, oco_storage storage) {
@@ -145,18 +146,27 @@ static oco_space buffer_space(const oco_writer *writer) {
   return oco_grid_geometry(writer->grid)->backend == OCO_BACKEND_GPU ? OCO_PINNED : OCO_HOST;
 }
 
+/// The buffer must be idle. False if the limit forbids so many bytes.
+static bool grow_buffer(oco_writer *writer, size_t bytes) {
+  if (bytes <= writer->capacity) return true;
+  if (bytes > buffer_limit(writer)) return false;
+  oco_free(writer->buffer);
+  void *buffer;
+  writer->capacity = oco_allocate(buffer_space(writer), bytes, &buffer, NULL) == OCO_OK ? bytes : 0;
+  writer->buffer = buffer;
+  return true;
+}
+
+void oco_writer_reserve(oco_writer *writer, size_t bytes) {
+  if (bytes) grow_buffer(writer, bytes + PADDING);
+}
+
 /// Whether the buffer has, or can be made to have, `bytes` free.
 static bool make_room(oco_writer *writer, size_t bytes) {
   writer->asked += bytes;
   if (writer->used + bytes <= writer->capacity) return true;
   wait_for_threads(writer);
-  const size_t limit = buffer_limit(writer), wanted = writer->asked <= limit ? writer->asked : bytes;
-  if (wanted > writer->capacity && wanted <= limit) {
-    oco_free(writer->buffer);
-    void *buffer;
-    writer->capacity = oco_allocate(buffer_space(writer), wanted, &buffer, NULL) == OCO_OK ? wanted : 0;
-    writer->buffer = buffer;
-  }
+  if (!grow_buffer(writer, writer->asked)) grow_buffer(writer, bytes);
   return bytes <= writer->capacity;
 }
 

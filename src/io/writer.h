@@ -47,8 +47,9 @@ oco_status oco_writer_create(const oco_grid *grid, const oco_writer_options *opt
 /// Discards what is not finished. Accepts NULL. Not collective.
 void oco_writer_destroy(oco_writer *writer);
 
-const oco_grid *oco_writer_grid(const oco_writer *writer);
-const char *oco_writer_run_id(const oco_writer *writer);
+/// Makes the buffer ready for arrays of so many bytes, if there is room, so that no output need wait for it. Call it
+/// before the first output. Not collective.
+void oco_writer_reserve(oco_writer *writer, size_t bytes);
 
 /// Copies all that `output` points to, and starts to write it under temporary names. Creates folders. Collective.
 oco_status oco_writer_submit(oco_writer *writer, const oco_output *output, oco_error *err);

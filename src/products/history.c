@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define CLOCK_COLUMNS "time,step,dt"
+
 /// The survey, then the ledger.
 typedef struct {
   oco_clock clock;
@@ -39,7 +41,7 @@ static char *header_of(const row *values) {
   size_t size;
   FILE *out = open_memstream(&text, &size);
   if (!out) return NULL;
-  fputs("time,step,dt", out);
+  fputs(CLOCK_COLUMNS, out);
   for (int list = 0; list < 2; list++)
     for (int i = 0; i < values->counts[list]; i++) fprintf(out, ",%s", values->entries[list][i].name);
   fputc('\n', out);
@@ -64,7 +66,7 @@ static bool append(const char *path, const char *header, const row *values) {
 typedef struct {
   off_t bytes; ///< of the header and those rows; 0 if there are no such rows
   oco_clock last;
-  bool same_columns;
+  bool same_columns, foreign;
 } earlier_rows;
 
 static earlier_rows find_rows_before(const char *path, int64_t step, const char *header) {
@@ -75,7 +77,9 @@ static earlier_rows find_rows_before(const char *path, int64_t step, const char 
   size_t room = 0;
   ssize_t length = getline(&line, &room, in);
   found.same_columns = length > 0 && strcmp(line, header) == 0;
-  while ((length = getline(&line, &room, in)) > 0 && line[length - 1] == '\n') { // a kill may have cut the last
+  found.foreign = length > 0 && strncmp(line, CLOCK_COLUMNS, strlen(CLOCK_COLUMNS)) != 0;
+  while (!found.foreign && (length = getline(&line, &room, in)) > 0 &&
+         line[length - 1] == '\n') { // a kill may have cut the last
     char *end;
     oco_clock clock = {.t = strtod(line, &end)};
     if (*end != ',' || (clock.step = strtoll(end + 1, NULL, 10)) >= step) break;
@@ -87,20 +91,20 @@ static earlier_rows find_rows_before(const char *path, int64_t step, const char 
   return found;
 }
 
-static bool begin(const char *path, const char *header, const row *values, bool due) {
-  const earlier_rows kept = find_rows_before(path, values->clock.step, header);
-  if (truncate(path, kept.bytes) != 0 && errno != ENOENT) return false;
+static bool begin(const char *path, const char *header, const row *values, bool continues, bool due) {
+  const earlier_rows kept = find_rows_before(path, continues ? values->clock.step : 0, header);
+  if (!kept.foreign && truncate(path, kept.bytes) != 0 && errno != ENOENT) return false;
   if (kept.bytes && kept.same_columns) return !due || append(path, NULL, values);
   const oco_path aside = oco_path_of("%s.until-%" PRId64, path, values->clock.step);
-  return (!kept.bytes || rename(path, aside.text) == 0) && append(path, header, values);
+  return (!(kept.bytes || kept.foreign) || rename(path, aside.text) == 0) && append(path, header, values);
 }
 
 static oco_status agree_on_write(MPI_Comm comm, bool written, const char *path, oco_error *err) {
-  return oco_agree(comm, written ? OCO_OK : oco_fail(err, OCO_ERR_IO, "cannot write '%s': %s", path, strerror(errno)),
-                   err);
+  return oco_agree(comm, written ? OCO_OK : oco_path_fail_to_write(path, err), err);
 }
 
-oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, bool due, oco_error *err) {
+oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, bool continues, bool due,
+                             oco_error *err) {
   row values;
   oco_status status = oco_agree(comm, oco_rank(comm) == 0 ? oco_path_prepare(path, err) : OCO_OK, err);
   if (status == OCO_OK) status = measure(fluid, &values, err);
@@ -108,7 +112,8 @@ oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, 
   char *header = header_of(&values);
   status = oco_agree(comm, check_names(header, err), err);
   if (status == OCO_OK)
-    status = agree_on_write(comm, oco_rank(comm) != 0 || (header && begin(path, header, &values, due)), path, err);
+    status = agree_on_write(comm, oco_rank(comm) != 0 || (header && begin(path, header, &values, continues, due)), path,
+                            err);
   free(header);
   return status;
 }

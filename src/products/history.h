@@ -2,10 +2,12 @@
 #pragma once
 #include "solver/fluid.h"
 
-/// Makes the file at `path` ready to go on from the fluid's step: rows from that step on are dropped, and then its
-/// row is written, if it is `due` or would be the first. Earlier rows with other columns are moved to a file of their
-/// own, whose name ends in .until-STEP. Creates folders. Collective.
-oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, bool due, oco_error *err);
+/// Makes the file at `path` ready to go on from the fluid's step: rows from that step on are dropped, or all of them
+/// unless the fluid `continues` them. Then its row is written, if it is `due` or would be the first. Earlier rows with
+/// other columns, or a file that is no history, are moved to a name that ends in .until-STEP. Creates folders.
+/// Collective.
+oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, bool continues, bool due,
+                             oco_error *err);
 
 /// Adds a row. Collective.
 oco_status oco_history_add(MPI_Comm comm, const char *path, oco_fluid *fluid, oco_error *err);

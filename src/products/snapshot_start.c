@@ -3,6 +3,7 @@
 #include "products/snapshot.h"
 #include <inttypes.h>
 #include <math.h>
+#include <ocotillo/ranks.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -41,9 +42,7 @@ static oco_status describe(oco_start *start, oco_error *err) {
   const oco_snapshot *file = start->file;
   start->path = file->path.text;
   memcpy(start->cells, file->geometry.cells, sizeof start->cells);
-  const oco_stored_field *density = oco_header_field(&file->header, "density");
-  if (!density) return oco_fail(err, OCO_ERR_INPUT, "'%s' has no field 'density'", start->path);
-  start->single = density->type == OCO_FLOAT;
+  if (!has_field(start, "density")) return oco_fail(err, OCO_ERR_INPUT, "'%s' has no field 'density'", start->path);
   start->mhd = has_field(start, "magnetic_x") || has_field(start, "magnetic_y") || has_field(start, "magnetic_z");
   start->dual_energy = has_field(start, "GasEnergy");
   const oco_scheme bare = {0};
@@ -68,12 +67,11 @@ oco_status oco_start_open(MPI_Comm comm, const char *path, oco_start *start, oco
 
 oco_status oco_start_find(MPI_Comm comm, const char *indir, int64_t number, oco_start *start, oco_error *err) {
   const char *slash = *oco_path_base(indir) ? "/" : "";
-  const oco_path places[] = {oco_path_of("%s%" PRId64 ".h5", indir, number), // `indir` may end in a file's prefix
+  const oco_path places[] = {oco_product_path(indir, true, number, ""), // `indir` may end in a file's prefix
                              oco_path_of("%s%s%" PRId64 ".h5", indir, slash, number),
-                             oco_path_of("%s%s%" PRId64 "/%" PRId64 ".h5", indir, slash, number, number)};
-  int rank, found = -1;
-  MPI_Comm_rank(comm, &rank);
-  for (int p = 0; p < 3 && found < 0 && rank == 0; p++)
+                             oco_product_path(indir, false, number, "")};
+  int found = -1;
+  for (int p = 0; p < 3 && found < 0 && oco_rank(comm) == 0; p++)
     for (int part = -1; part < 2; part++) { // with part 1, so that a lost part 0 is named as such
       const oco_path file = part < 0 ? places[p] : oco_path_of_part(places[p].text, part);
       if (access(file.text, F_OK) == 0) found = p;

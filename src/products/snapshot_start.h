@@ -9,7 +9,6 @@ typedef struct {
   const char *path;
   int64_t cells[3];
   bool mhd, dual_energy;
-  bool single; ///< it holds floats
   int scalars;
   double gamma;    ///< 0 where it has none
   oco_clock clock; ///< zeros where it has none

@@ -1,6 +1,8 @@
 // The checks and defaults that depend on more than one key.
 #include "run/config.h"
+#include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -119,9 +121,24 @@ static void check_rotation(oco_parameters *parameters, const oco_rotation_option
     oco_parameters_reject(parameters, "n_delta", "must be positive with flag_delta=1");
 }
 
-static void end_outdir_with_slash(oco_config *config) {
+/// No shell has seen a path in a file.
+static void expand_home(char path[PATH_MAX]) {
+  const char *home = getenv("HOME");
+  if (home && strncmp(path, "~/", 2) == 0)
+    snprintf(path, PATH_MAX, "%.*s", PATH_MAX - 1, oco_path_of("%s%s", home, path + 1).text);
+}
+
+static void settle_folders(oco_parameters *parameters, oco_config *config) {
+  expand_home(config->indir);
+  expand_home(config->outdir);
   const size_t length = strnlen(config->outdir, sizeof config->outdir - 2);
-  if (!config->flat_outdir && length && config->outdir[length - 1] != '/') memcpy(config->outdir + length, "/", 2);
+  if (!length || config->outdir[length - 1] == '/') return;
+  if (!config->flat_outdir)
+    memcpy(config->outdir + length, "/", 2);
+  else if (isdigit((unsigned char)config->outdir[length - 1]) && (config->overwrite || config->resume))
+    oco_parameters_reject(parameters, "outdir",
+                          "a prefix that ends in a digit also fits other runs' files, so it cannot go with overwrite=1 "
+                          "or resume=1: end it with '_'");
 }
 
 void oco_config_read(oco_parameters *parameters, bool scheduled, oco_config *config) {
@@ -139,7 +156,7 @@ void oco_config_read(oco_parameters *parameters, bool scheduled, oco_config *con
   check_periodic_pairs(parameters, config);
   check_ceiling(parameters, config);
   check_rotation(parameters, &config->rotation);
-  end_outdir_with_slash(config);
+  settle_folders(parameters, config);
 }
 
 static void settle_scheme(oco_config *config, oco_parameters *parameters, const oco_setup *setup, FILE *warnings) {

@@ -24,10 +24,10 @@ static const struct {
     {NULL, "n_steps_output scalar_floor outstep_dexinc max_timestep max_timestep_dexinc"},
 };
 
-static bool lists(const char *words, const char *name) {
+bool oco_lists_word(const char *words, const char *name) {
   const size_t length = strlen(name);
   for (const char *at = words; (at = strcasestr(at, name)); at++)
-    if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length])) return true;
+    if ((at == words || at[-1] == ' ') && strchr(" =", at[length])) return true;
   return false;
 }
 
@@ -42,7 +42,7 @@ static void sort_key(oco_parameters *parameters, const char *name, bool restarts
     return;
   }
   for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
-    if (!lists(known[i].keys, name)) continue;
+    if (!oco_lists_word(known[i].keys, name)) continue;
     if (known[i].feature) {
       oco_parameters_reject(parameters, name, "needs %s, which Ocotillo does not have", known[i].feature);
     } else {

@@ -1,5 +1,6 @@
 // The run's keys beside those of the run that wrote its start file.
 #include "run/origin.h"
+#include "problems/builtins.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@ static void inherit_gamma(const oco_start *file, oco_parameters *parameters, oco
   if (file->gamma == 0 || file->gamma == config->fluid.gamma) return;
   const char *init = oco_parameters_value(parameters, "init");
   const bool adopted = init && strcasecmp(init, "Read_Grid") == 0;
+  if (!adopted && file->configuration) return; // it is listed with the other changes
   fprintf(warnings, "gamma is %.15g in the keys and %.15g in '%s'; the run takes the %s\n", config->fluid.gamma,
           file->gamma, file->path, adopted ? "file's" : "key");
   if (!adopted) return;
@@ -26,20 +28,28 @@ static void inherit_gamma(const oco_start *file, oco_parameters *parameters, oco
   oco_parameters_apply(parameters, &key, 1, &config->fluid.gamma); // which also gives the text its standard form
 }
 
-void oco_origin_inherit(const oco_origin *origin, oco_parameters *parameters, oco_config *config, FILE *warnings) {
-  if (origin->kind == OCO_FROM_SETUP) return;
-  if (config->mhd < 0) config->mhd = origin->file.mhd;
-  oco_parameters *before = parse(origin->file.configuration);
-  const char *field = before ? oco_parameters_value(before, "custom_grav") : NULL;
-  if (field && !oco_parameters_given(parameters, "custom_grav")) oco_parameters_set(parameters, "custom_grav", field);
-  inherit_gamma(&origin->file, parameters, config, warnings);
+/// Cholla's 2D disk asks for field 3 and is given field 4, which its restarts must keep.
+static void inherit_gravity(const oco_start *file, oco_parameters *parameters, FILE *warnings) {
+  oco_parameters *before = parse(file->configuration);
+  const char *was = before ? oco_parameters_value(before, "custom_grav") : NULL;
+  const bool given = oco_parameters_given(parameters, "custom_grav");
+  const bool disk = was && given && !strcmp(was, "4") && !strcmp(oco_parameters_value(parameters, "custom_grav"), "3");
+  if (disk) fprintf(warnings, "the disk of '%s' cannot run with custom_grav=3; it keeps field 4\n", file->path);
+  if (was && (disk || !given)) oco_parameters_set(parameters, "custom_grav", was);
   oco_parameters_destroy(before);
 }
 
+void oco_origin_inherit(const oco_origin *origin, oco_parameters *parameters, oco_config *config, FILE *warnings) {
+  if (origin->kind == OCO_FROM_SETUP) return;
+  if (config->mhd < 0) config->mhd = origin->file.mhd;
+  inherit_gravity(&origin->file, parameters, warnings);
+  inherit_gamma(&origin->file, parameters, config, warnings);
+}
+
 /// Whether a change of this key only says where the run goes on from.
-static bool chooses_the_start(const char *key, oco_origin_kind kind) {
-  if (!strcmp(key, "resume") || !strcmp(key, "overwrite") || !strcmp(key, "outdir")) return true;
-  return kind == OCO_FROM_INDIR && (!strcmp(key, "init") || !strcmp(key, "indir") || !strcmp(key, "nfile"));
+static bool chooses_the_start(const char *key, const char *was, oco_origin_kind kind) {
+  if (strcmp(key, "init") == 0) return kind == OCO_FROM_INDIR || (was && strstr(was, "Read_Grid"));
+  return oco_lists_word("resume overwrite outdir indir nfile", key) || (!was && oco_is_setup_key(key));
 }
 
 static void list_changed_keys(const oco_origin *origin, const oco_parameters *parameters, FILE *warnings) {
@@ -48,7 +58,7 @@ static void list_changed_keys(const oco_origin *origin, const oco_parameters *pa
   const char *key;
   for (int i = 0; before && now && (key = oco_parameters_name(now, i)); i++) {
     const char *was = oco_parameters_value(before, key), *is = oco_parameters_value(now, key);
-    if (!chooses_the_start(key, origin->kind) && (!was || strcmp(was, is) != 0))
+    if (!chooses_the_start(key, was, origin->kind) && (!was || strcmp(was, is) != 0))
       fprintf(warnings, "%s has changed from %s to %s\n", key, was ? was : "nothing", is);
   }
   oco_parameters_destroy(before);
@@ -64,12 +74,7 @@ static void compare_problem_texts(const oco_start *file, const oco_problem *prob
 }
 
 static bool was_built_with(const char *flags, const char *flag) {
-  const size_t length = strlen(flag);
-  for (const char *at = flags; (at = strstr(at, flag)); at++)
-    if ((at == flags || at[-1] == ' ' || (at - flags >= 2 && strncmp(at - 2, "-D", 2) == 0)) &&
-        strchr(" =", at[length]))
-      return true;
-  return false;
+  return oco_lists_word(flags, flag) || oco_lists_word(flags, oco_path_of("-D%s", flag).text);
 }
 
 static void compare_macro_flags(const oco_start *file, const oco_config *config, const oco_problem *problem,

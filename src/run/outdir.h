@@ -10,19 +10,25 @@ typedef struct {
 } oco_saved;
 
 typedef struct {
-  oco_saved newest;   ///< of those that are marked as whole
-  oco_saved unmarked; ///< the last snapshot that has parts, as Cholla's have, whether or not it is marked
-  bool occupied;      ///< by an output of any kind
+  oco_saved newest;  ///< of Ocotillo's that are marked as whole
+  oco_saved foreign; ///< if there is none: the last snapshot that Cholla or another program wrote
+  oco_saved start;   ///< the one that the run's start file is, by whatever path or link
+  bool occupied;     ///< by an output of any kind
 } oco_inventory;
 
-/// A folder that does not exist is empty.
-oco_status oco_outdir_survey(const oco_config *config, oco_inventory *inventory, oco_error *err);
+/// A folder that does not exist is empty. `start` may be NULL.
+oco_status oco_outdir_survey(const oco_config *config, const char *start, oco_inventory *inventory, oco_error *err);
 
 /// The file that marks `saved` as whole.
 oco_path oco_saved_path(const oco_config *config, oco_saved saved);
 
-/// Removes the files of the outputs from `number` on.
+// These remove only files that Ocotillo wrote. Where an output's folder is a link, they remove the link instead.
+
+/// Removes the outputs from `number` on.
 oco_status oco_outdir_remove_outputs(const oco_config *config, int64_t number, oco_error *err);
+
+/// Takes the marks from the snapshots from `number` on, so that no run resumes from them. Their parts stay.
+oco_status oco_outdir_unmark_snapshots(const oco_config *config, int64_t number, oco_error *err);
 
 /// Removes every checkpoint but the newest two whole ones up to `step`.
 oco_status oco_outdir_prune_checkpoints(const oco_config *config, int64_t step, oco_error *err);

@@ -1,5 +1,6 @@
 #include "run/outputs.h"
 #include "products/history.h"
+#include "run/budget.h"
 #include <math.h>
 #include <ocotillo/ranks.h>
 
@@ -108,17 +109,14 @@ oco_status oco_outputs_checkpoint(oco_outputs *outputs, oco_error *err) {
   return save(outputs, now, err);
 }
 
-/// Checkpoints after the start belong to a course that this run leaves, and a later resume must not take them.
-static oco_status clear_outdir(const oco_outputs *outputs, oco_error *err) {
-  const oco_config *config = config_of(outputs);
-  const oco_origin *origin = &outputs->simulation->plan.origin;
-  oco_status status = OCO_OK;
-  if (keeps_the_folder(outputs)) {
-    status = oco_outdir_prune_checkpoints(config, origin->own_folder ? clock_of(outputs).step : -1, err);
-    if (status == OCO_OK && config->overwrite && origin->kind != OCO_FROM_OUTDIR)
-      status = oco_outdir_remove_outputs(config, origin->number + 1, err);
-  }
-  return oco_agree(comm_of(outputs), status, err);
+/// What lies after the start belongs to a course that this run leaves, and a later resume must not take it.
+static oco_status clear_outdir(const oco_config *config, const oco_origin *origin, oco_error *err) {
+  const int64_t first = origin->own_folder ? origin->number + 1 : 0;
+  const oco_status status =
+      oco_outdir_prune_checkpoints(config, origin->own_folder ? origin->file.clock.step : -1, err);
+  if (status != OCO_OK || origin->kind == OCO_FROM_OUTDIR) return status;
+  if (config->overwrite) return oco_outdir_remove_outputs(config, first, err);
+  return origin->own_folder ? oco_outdir_unmark_snapshots(config, first, err) : OCO_OK;
 }
 
 oco_status oco_outputs_begin(oco_simulation *simulation, oco_outputs *outputs, oco_error *err) {
@@ -128,12 +126,17 @@ oco_status oco_outputs_begin(oco_simulation *simulation, oco_outputs *outputs, o
                            .schedule = oco_origin_schedule(origin, config),
                            .number = origin->number,
                            .checkpoint = {-1, -1}};
+  MPI_Comm comm = comm_of(outputs);
   const oco_writer_options options = {origin->own_folder ? origin->file.run_id : NULL, config->compression, 0};
   oco_status status = oco_writer_create(simulation->grid, &options, &outputs->writer, err);
-  if (status == OCO_OK) status = clear_outdir(outputs, err);
+  if (status != OCO_OK) return status;
+  oco_writer_reserve(outputs->writer,
+                     (size_t)oco_budget_of(&simulation->plan, oco_grid_geometry(simulation->grid)->backend).buffer);
+  status = oco_agree(comm, keeps_the_folder(outputs) ? clear_outdir(config, origin, err) : OCO_OK, err);
+  const bool continues = origin->own_folder || !config->overwrite;
   if (status == OCO_OK)
     status =
-        oco_history_begin(comm_of(outputs), oco_history_path(config).text, simulation->fluid, is_row_due(outputs), err);
+        oco_history_begin(comm, oco_history_path(config).text, simulation->fluid, continues, is_row_due(outputs), err);
   if (status != OCO_OK) return status;
   if (origin->kind == OCO_FROM_SETUP) return write_output(outputs, 0, false, err);
   return oco_is_at_end(config, clock_of(outputs)) ? write_output(outputs, origin->number, false, err) : OCO_OK;

@@ -1,5 +1,6 @@
 #include "run/plan.h"
 #include "grid/decomposition.h"
+#include "io/format.h"
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -88,7 +89,4 @@ double oco_plan_cells(const oco_plan *plan) {
   return (double)cells[0] * (double)cells[1] * (double)cells[2];
 }
 
-int oco_plan_ranks(const oco_plan *plan) {
-  const int *ranks = plan->geometry.ranks;
-  return ranks[0] * ranks[1] * ranks[2];
-}
+int oco_plan_ranks(const oco_plan *plan) { return oco_format_parts(&plan->geometry); }

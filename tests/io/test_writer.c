@@ -37,6 +37,9 @@ static void check_overlap(oco_backend backend) {
     oco_error err;
     oco_writer *writer;
     REQUIRE_OK(oco_writer_create(f.grid, &(oco_writer_options){.buffer_limit = limits[l]}, &writer, &err));
+    oco_writer_reserve(writer, one * 3 / 2);
+    const size_t reserved = held_bytes(backend) - before;
+    cr_expect_eq(reserved > 0, limits[l] == 0);
     for (int time = 0; time < 3; time++) {
       const oco_path full = oco_path_of("%d/%d.h5", l, time), narrow = oco_path_of("%d/%d.float32.h5", l, time);
       set_real(f, sample_formula);
@@ -48,7 +51,7 @@ static void check_overlap(oco_backend backend) {
       cr_expect(on_all_ranks(!exists(full.text)), "only oco_writer_finish may mark it as whole");
       REQUIRE_OK(oco_writer_finish(writer, &err));
       cr_expect_eq(oco_writer_poll(writer), OCO_WRITER_IDLE);
-      cr_expect_leq(held_bytes(backend) - before, limits[l] ? limits[l] : one * 3 / 2);
+      cr_expect_leq(held_bytes(backend) - before, limits[l] ? limits[l] : reserved);
       expect_sample(full.text, small(backend), OCO_DOUBLE);
       expect_sample_in_3d(narrow.text, f.geometry);
     }

@@ -4,6 +4,7 @@ import csv
 import time
 
 import h5py
+import numpy as np
 
 SOD = {"nx": 64, "xmin": 0, "xlen": 1, "xl_bcnd": 3, "xu_bcnd": 3, "gamma": 1.4, "tout": 0.2, "outstep": 0.1}
 SOD |= {"init": "Riemann", "diaph": 0.5, "rho_l": 1, "P_l": 1, "rho_r": 0.125, "P_r": 0.1, "outdir": "out"}
@@ -41,6 +42,20 @@ def bits(outdir, number=None):
 def history(outdir):
     with (outdir / "history.csv").open() as file:
         return [{name: float(value) for name, value in row.items()} for row in csv.DictReader(file)]
+
+
+def assert_same_run(broken, whole):
+    assert bits(broken) == bits(whole)
+    assert (broken / "history.csv").read_text() == (whole / "history.csv").read_text()
+
+
+def write_still_gas(path, **attributes):
+    """A start for the grid of SOD, as another program would write it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with h5py.File(path, "w") as file:
+        file.attrs.update(attributes)
+        for name, value in {"density": 1, "momentum_x": 0, "momentum_y": 0, "momentum_z": 0, "Energy": 3}.items():
+            file[name] = np.full(SOD["nx"], float(value))
 
 
 def contents(folder):

@@ -5,7 +5,7 @@ import re
 import h5py
 import numpy as np
 import pytest
-from runs import BLAST, SOD, bits, checkpoints, numbers
+from runs import BLAST, SOD, bits, checkpoints, numbers, write_still_gas
 
 
 def fails_on_four_ranks(ocotillo, file, on_rank_2=":", **keys):
@@ -57,9 +57,8 @@ def test_a_grid_that_cannot_fit_is_refused_with_the_bytes_needed_and_free(ocotil
 def test_a_bad_start_state_is_named_but_written_unchecked_with_no_time_to_run(
     ocotillo, tmp_path, backend, field, value
 ):
-    with h5py.File(tmp_path / "0.h5", "w") as start:
-        for name in ("density", "momentum_x", "momentum_y", "momentum_z", "Energy"):
-            start[name] = np.full(64, 0.0 if "momentum" in name else 1.0)
+    write_still_gas(tmp_path / "0.h5")
+    with h5py.File(tmp_path / "0.h5", "r+") as start:
         start[field][37] = value
     file = ocotillo.write_input(**SOD | {"init": "Read_Grid"}, backend=backend)
     assert re.search(rf"{field} .*\(37, 0, 0\)", fails_on_four_ranks(ocotillo, file))

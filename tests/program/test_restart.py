@@ -5,15 +5,21 @@ import shutil
 import signal
 from pathlib import Path
 
-import h5py
-import numpy as np
 import pytest
-from runs import BLAST, SOD, STOPPED, bits, checkpoints, clock, contents, history, numbers, wait_for
-
-
-def assert_same_run(broken, whole):
-    assert bits(broken) == bits(whole)
-    assert (broken / "history.csv").read_text() == (whole / "history.csv").read_text()
+from runs import (
+    BLAST,
+    SOD,
+    STOPPED,
+    assert_same_run,
+    bits,
+    checkpoints,
+    clock,
+    contents,
+    history,
+    numbers,
+    wait_for,
+    write_still_gas,
+)
 
 
 def test_saved_on_four_ranks_and_resumed_on_others(ocotillo, tmp_path, backend):
@@ -38,15 +44,6 @@ def test_restarted_from_each_snapshot_in_turn(ocotillo, tmp_path, backend):
         assert numbers(again) == numbers(whole)[first + 1 :]
         assert all(bits(again, n) == bits(whole, n) for n in numbers(again))
         assert history(again) == rows[clock(whole, first)[2] :]
-
-
-def test_a_restart_into_its_own_folder_is_the_same_run_but_not_into_anothers(ocotillo, tmp_path):
-    file = ocotillo.write_input(**SOD | {"tout": 0.6})
-    ocotillo(file, outdir="whole")
-    ocotillo(file, tout=0.3)
-    ocotillo(file, init="Read_Grid", indir="out", nfile=3)
-    assert_same_run(tmp_path / "out", tmp_path / "whole")
-    assert "overwrite=1" in ocotillo.fails(file, init="Read_Grid", indir="out", nfile=3, outdir="whole")
 
 
 def test_one_job_script_serves_every_submission(ocotillo, tmp_path, backend):
@@ -143,11 +140,8 @@ def test_resuming_lists_the_changed_keys_and_keeps_rows_with_other_columns(ocoti
 
 
 def test_a_file_of_chollas_gives_its_gamma_and_tells_of_physics_left_off(ocotillo, tmp_path):
-    with h5py.File(tmp_path / "7.h5", "w") as file:
-        file.attrs.update(gamma=[2.0], t=[0.05], n_step=[3])
-        file.attrs["Macro Flags"] = ["-DMPI_CHOLLA -DSTATIC_GRAV -DCOOLING_GPU -DDENSITY_FLOOR"]
-        for name, value in {"density": 1, "momentum_x": 0, "momentum_y": 0, "momentum_z": 0, "Energy": 3}.items():
-            file[name] = np.full(64, float(value))
+    flags = {"Macro Flags": ["-DMPI_CHOLLA -DSTATIC_GRAV -DCOOLING_GPU -DDENSITY_FLOOR"]}
+    write_still_gas(tmp_path / "7.h5", gamma=[2.0], t=[0.05], n_step=[3], **flags)
     warnings = ocotillo(ocotillo.write_input(**SOD), init="Read_Grid", nfile=7).stderr.splitlines()
     assert [word for word in ("gamma", "COOLING_GPU", "STATIC_GRAV") for line in warnings if word in line] == [
         "gamma",
@@ -164,3 +158,12 @@ def test_the_limit_on_snapshots_counts_from_the_restart(ocotillo, resumable):
     assert "1e+07 snapshots" in ocotillo.fails(resumable, outstep=1e-8)
     ocotillo(resumable, outstep=1e-8, tout=0.10000002)
     assert numbers(ocotillo.folder / "out") == [0, 1, 2, 3]
+
+
+def test_a_restarted_disk_keeps_the_field_that_it_was_given(ocotillo, tmp_path):
+    box = {"nx": 16, "ny": 16, "xmin": -20, "ymin": -20, "xlen": 40, "ylen": 40, "gamma": 1.001}
+    box |= {f"{face}_bcnd": 3 for face in ("xl", "xu", "yl", "yu")}
+    file = ocotillo.write_input(**box, init="Disk_2D", custom_grav=3, tout=3000, outstep=1000, outdir="out")
+    ocotillo(file)
+    ocotillo(file, init="Read_Grid", indir="out", nfile=1, outdir="again")
+    assert bits(tmp_path / "again") == bits(tmp_path / "out")

@@ -36,21 +36,7 @@ def test_output_always_in_a_flat_folder(ocotillo, tmp_path):
     expected = {"a_history.csv"} | {f"a_{n}.h5{rank}" for n in range(4) for rank in ("", ".0")}
     assert {path.name for path in (tmp_path / "out").iterdir()} == expected
     assert "overwrite=1" in ocotillo.fails(file)
-
-
-def test_another_runs_output_is_replaced_only_on_request(ocotillo, tmp_path):
-    file, out = ocotillo.write_input(**SOD), tmp_path / "out"
-    ocotillo(file, outstep=0.05)
-    (out / "4/notes.txt").write_text("mine")
-    before = contents(out)
-    message = ocotillo.fails(file)
-    assert "overwrite=1" in message
-    assert "resume=1" in message
-    ocotillo.fails(file, overwrite=1, precision="single", rho_l=1e-30, rho_r=1e-30)  # found out only at the set-up
-    assert contents(out) == before
-    ocotillo(file, overwrite=1)
-    assert numbers(out) == [0, 1, 2]
-    assert (out / "4/notes.txt").exists()
+    assert "ends in a digit" in ocotillo.fails(file, outdir="out/a_1", overwrite=1)
 
 
 def test_a_log_has_the_banner_and_ends_with_the_rate(ocotillo, backend):
