@@ -1,6 +1,6 @@
 // The run's keys beside those of the run that wrote its start file.
-#include "run/origin.h"
 #include "problems/builtins.h"
+#include "run/origin.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -33,7 +33,11 @@ double __hiloint2double(int, int);
 template <class T> T __shfl_up_sync(unsigned, T, unsigned);
 template <class T> T __shfl_down_sync(unsigned, T, unsigned);
 template <class T> T __shfl_xor_sync(unsigned, T, int);
+template <class T> T __shfl_sync(unsigned, T, int);
+void __barrier_sync(unsigned);
 int __any_sync(unsigned, int);
+template <class T> T __ldg(const T *);
+unsigned long __cvta_generic_to_shared(const void *);
 [[noreturn]] void __trap();
 
 template <class T, class U> T atomicAdd(T *, U);
