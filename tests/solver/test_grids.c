@@ -17,6 +17,21 @@ FLOW_TEST(grids, small_and_odd_grids_conserve) {
   }
 }
 
+// A ghost is its image's twin only to round-off at the half step, and no limiter may make more of that.
+FLOW_TEST(grids, walls_let_nothing_through) {
+  static const char *const cases[] = {"reconstruction=ppmp", "reconstruction=ppmc",
+                                      "reconstruction=ppmc riemann=roe dual_energy=1", "reconstruction=ppmc field=1",
+                                      "reconstruction=ppmc precision=single"};
+  for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
+    oco_solver *solver = flow("problem=rough.c nx=12 ny=10 %s" FACES(x, reflect), cases[n]);
+    const double mass = measure(solver, "mass"), energy = measure(solver, "energy");
+    const double tolerance = strstr(cases[n], "single") ? 1e-7 : 1e-14;
+    step(solver, 20);
+    EXPECT_NEAR(measure(solver, "mass") / mass, 1, tolerance, cases[n]);
+    EXPECT_NEAR(measure(solver, "energy") / energy, 1, tolerance, cases[n]);
+  }
+}
+
 static void implosion(void) {
   static const char keys[] = "init=Implosion_2D nx=100 ny=100 xlen=0.3 ylen=0.3" FACES(x, reflect) FACES(y, reflect);
   oco_solver *split = advance(flow("%s", keys), 1);
