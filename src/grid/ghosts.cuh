@@ -10,7 +10,6 @@ static __device__ bool index_of_thread(uint32_t chunk, int64_t nx, int64_t ny, i
     *at = oco_box_unflatten(oco_box_of(nx, ny, nz), place);
     return true;
   }
-  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): an empty box has returned above
   const uint32_t row = (uint32_t)place / (uint32_t)nx, plane = row / (uint32_t)ny;
   at->i = (uint32_t)place - row * (uint32_t)nx;
   at->j = row - plane * (uint32_t)ny;

@@ -49,7 +49,7 @@ template <bool SECOND> struct MhdSweep {
 
   /// Clears the field of a cell's lower edge along `axis` if it lies on a wall.
   METHOD real unless_walled(int axis, real emf) const {
-    return walls[next_axis(axis, 1)] | walls[next_axis(axis, 2)] ? 0 : emf;
+    return (walls[next_axis(axis, 1)] | walls[next_axis(axis, 2)]) ? 0 : emf;
   }
 
   /// The new field through a face, given the rises of the edge fields around it along x, y and z.
