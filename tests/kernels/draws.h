@@ -98,6 +98,12 @@ OCO_SHARED(draws,
     r.v[VN] += 200;
     const State upwind = equations_flux(gas, l);
     OCO_CHECK_NEAR(distance(edge_flux(kind, gas, l, r, bn).f, upwind), 0, 1e-12 * size_of(upwind));
+
+    // So cold that its sound speed is lost in the rounding of its velocity, as dual energy allows.
+    l.v[P] *= 1e-40;
+    for (int q = BX; q <= BZ; q++) l.v[q] *= 1e-20;
+    const State cold = equations_flux(gas, l);
+    OCO_CHECK_NEAR(distance(edge_flux(kind, gas, l, l, l.v[BN]).f, cold), 0, 1e-12 * size_of(cold));
   }
 
   /// The wave in the place of variable `q` is the only one in its own pattern, and travels at `speed` through the gas.

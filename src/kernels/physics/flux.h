@@ -24,9 +24,10 @@ typedef struct {
   Side l, r;
 } Sides;
 
-/// The speeds of the leftmost and the rightmost wave.
+/// The velocities of the leftmost and the rightmost wave through the gas that each runs into. Added to a cold flow's
+/// own velocity, they would be lost in rounding.
 typedef struct {
-  real sl, sr;
+  real left, right;
 } Fan;
 
 /// Facing z, x and y are transverse.
@@ -81,7 +82,7 @@ FN State side_flux(Side s) {
 
 /// The flux of Harten, Lax & van Leer (1983).
 FN Flux hll(Side l, Side r, Fan fan) {
-  const real sl = lesser(fan.sl, splat(0)), sr = greater(fan.sr, splat(0));
+  const real sl = lesser(l.w.v[VN] + fan.left, splat(0)), sr = greater(r.w.v[VN] + fan.right, splat(0));
   const real inv_width = inv(sr - sl), a = sr * inv_width, b = sl * inv_width;
   const State ul = side_content(l), ur = side_content(r), fl = side_flux(l), fr = side_flux(r);
   Flux flux = {fl, {a * mad(-sl, ul.v[RHO], fl.v[RHO]), -b * mad(-sr, ur.v[RHO], fr.v[RHO])}};

@@ -18,8 +18,8 @@ FN Fan fan_of(oco_riemann kind, Gas gas, Sides s) {
 #else
   if (kind == OCO_HLLC) return averaged_fan(gas, s.l, s.r);
 #endif
-  const real ul = s.l.w.v[VN], ur = s.r.w.v[VN];
-  const Fan fan = {lesser(ul - s.l.c, ur - s.r.c), greater(ul + s.l.c, ur + s.r.c)};
+  const real du = s.r.w.v[VN] - s.l.w.v[VN];
+  const Fan fan = {lesser(-s.l.c, du - s.r.c), greater(s.l.c - du, s.r.c)};
   return fan;
 }
 

@@ -27,7 +27,8 @@ FN Average roe_average(Gas gas, Side l, Side r) {
 /// Einfeldt (1988).
 FN Fan averaged_fan(Gas gas, Side l, Side r) {
   const Average m = roe_average(gas, l, r);
-  const Fan fan = {lesser(m.u - m.c, l.w.v[VN] - l.c), greater(m.u + m.c, r.w.v[VN] + r.c)};
+  const real du = r.w.v[VN] - l.w.v[VN];
+  const Fan fan = {lesser(mad(m.b, du, -m.c), -l.c), greater(mad(-m.a, du, m.c), r.c)};
   return fan;
 }
 
@@ -36,23 +37,22 @@ FN Flux hllc(Gas gas, Side left, Side right, Fan fan) {
   const State l = left.w, r = right.w;
 
   // The mass flux through each outer wave, and the contact between them.
-  const real sl = fan.sl, ml = l.v[RHO] * (sl - l.v[VN]);
-  const real sr = fan.sr, mr = r.v[RHO] * (sr - r.v[VN]);
+  const real ml = l.v[RHO] * fan.left, mr = r.v[RHO] * fan.right;
   const real contact = quotient(mad(mr, r.v[VN], -mad(ml, l.v[VN], r.v[P] - l.v[P])), mr - ml);
 
   // Only the upwind star state is built. In supersonic flow it is the upwind state itself.
   const mask from_left = same_sign(contact, splat(1));
   const State w = pick_state(from_left, l, r);
   const real thermal = DUAL ? pick(from_left, left.thermal, right.thermal) : w.v[P] * gas.inv_less_one;
-  const real s = pick(from_left, sl, sr), m = pick(from_left, ml, mr);
-  const real u = pick(same_sign(s, contact), w.v[VN], contact), p = mad(m, u - w.v[VN], w.v[P]);
-  const real k = quotient(u, s - u), mass = m * k;
+  const real lead = pick(from_left, fan.left, fan.right), s = w.v[VN] + lead, m = pick(from_left, ml, mr);
+  const real u = pick(same_sign(s, contact), w.v[VN], contact), push = u - w.v[VN];
+  const real p = mad(m, push, w.v[P]), k = quotient(u, lead - push), mass = m * k;
   Flux flux = {w, upwind_weights(from_left, mass)};
   flux.f.v[RHO] = mass;
   flux.f.v[VN] = mad(mass, u, p);
   flux.f.v[VT1] *= mass;
   flux.f.v[VT2] *= mass;
-  flux.f.v[E] = k * mad(total_energy(w, thermal), s - w.v[VN], mad(p, s, -w.v[P] * w.v[VN]));
+  flux.f.v[E] = k * mad(total_energy(w, thermal), lead, mad(p, s, -w.v[P] * w.v[VN]));
   return flux;
 }
 

@@ -15,9 +15,10 @@ FN real fast_speed(Gas gas, Side s) {
 FN Fan widest_fan(Gas gas, Side left, Side right) {
   const State l = left.w, r = right.w;
   const real fast_l = side_fast_pressure(gas, left), fast_r = side_fast_pressure(gas, right);
-  const mask left_faster = fast_l * r.v[RHO] > fast_r * l.v[RHO], converging = l.v[VN] > r.v[VN];
+  const mask left_faster = fast_l * r.v[RHO] > fast_r * l.v[RHO];
   const real fast = pick(left_faster, fast_l, fast_r), k = invroot(fast * pick(left_faster, l.v[RHO], r.v[RHO]));
-  const Fan fan = {mad(-fast, k, pick(converging, r.v[VN], l.v[VN])), mad(fast, k, pick(converging, l.v[VN], r.v[VN]))};
+  const real closing = l.v[VN] - r.v[VN], lead = mad(fast, k, pick(same_sign(closing, splat(1)), closing, splat(0)));
+  const Fan fan = {-lead, lead};
   return fan;
 }
 
@@ -29,11 +30,12 @@ typedef struct {
   mask degenerate; ///< the wave meets an Alfven wave, and changes nothing transverse
 } Star;
 
-/// `s` is the wave's speed, and `m` the mass flux through it.
-FN Star star(State w, real s, real m, real bn, real contact, real small) {
-  const real stiffness = m * (s - contact), r = invroot(stiffness), z = m * r, gap = mad(-bn, bn, stiffness);
+/// `lead` is the wave's velocity through the gas ahead, and `m` the mass flux through it.
+FN Star star(State w, real lead, real m, real bn, real contact, real small) {
+  const real push = contact - w.v[VN], stiffness = m * (lead - push);
+  const real r = invroot(stiffness), z = m * r, gap = mad(-bn, bn, stiffness);
   const mask degenerate = magnitude(gap) < small;
-  const real t = pick(degenerate, splat(0), quotient(contact - w.v[VN], gap));
+  const real t = pick(degenerate, splat(0), quotient(push, gap));
   const real shear = -bn * t, squeeze = mad(m, t, splat(1));
   const Star behind = {{mad(shear, w.v[BT1], w.v[VT1]), mad(shear, w.v[BT2], w.v[VT2])},
                        {squeeze * w.v[BT1], squeeze * w.v[BT2]},
@@ -51,8 +53,8 @@ FN Flux hlld(Side left, Side right, Fan fan) {
   const real pl = l.v[P] + magnetic_l, pr = r.v[P] + magnetic_r;
 
   // The mass flux through each outer wave, and the contact between them.
-  const real sl = fan.sl, ml = l.v[RHO] * (sl - l.v[VN]);
-  const real sr = fan.sr, mr = r.v[RHO] * (sr - r.v[VN]);
+  const real sl = l.v[VN] + fan.left, ml = l.v[RHO] * fan.left;
+  const real sr = r.v[VN] + fan.right, mr = r.v[RHO] * fan.right;
   const real contact = quotient(mad(mr, r.v[VN], -pr) - mad(ml, l.v[VN], -pl), mr - ml);
 
   // In supersonic flow the star state collapses to the upwind one.
@@ -60,10 +62,11 @@ FN Flux hlld(Side left, Side right, Fan fan) {
   const mask supersonic = all_left | all_right;
   const mask from_left = all_left | (is_not(all_right) & same_sign(contact, splat(1)));
   const State w = pick_state(from_left, l, r), other = pick_state(from_left, r, l);
-  const real s = pick(from_left, sl, sr), m = pick(from_left, ml, mr), p_up = pick(from_left, pl, pr);
+  const real lead = with_sign(fan.right, pick(from_left, splat(-1), splat(1))); // the fan is even
+  const real m = pick(from_left, ml, mr), p_up = pick(from_left, pl, pr);
   const real u = pick(supersonic, w.v[VN], contact), p = mad(m, u - w.v[VN], p_up), small = splat(1e-8) * p;
-  const Star a = star(w, s, m, bn, u, small);
-  const Star b = star(other, pick(from_left, sr, sl), pick(from_left, mr, ml), bn, u, small);
+  const Star a = star(w, lead, m, bn, u, small);
+  const Star b = star(other, -lead, pick(from_left, mr, ml), bn, u, small);
 
   // Behind the Alfven wave too, the transverse velocity has jumped by dv and the field by -z dv.
   const mask rotated = is_not(supersonic) & (magnitude(u * a.z) < magnitude(bn)) & (bn / 2 * bn >= small);
@@ -83,7 +86,7 @@ FN Flux hlld(Side left, Side right, Fan fan) {
   const real energy = mad(w.v[RHO] / 2, speed_squared(w), still);
   const real vb = mad(w.v[VN] - u, bn, dot(w.v[VT1], w.v[BT1], w.v[VT2], w.v[BT2]));
   const real vb_star = dot(a.v[0], a.b[0], a.v[1], a.b[1]), vb_face = dot(v[0], field[0], v[1], field[1]);
-  const real swept = mad(bn, vb - vb_star, mad(p, u, dot(energy, s - w.v[VN], -p_up, w.v[VN])));
+  const real swept = mad(bn, vb - vb_star, mad(p, u, dot(energy, lead, -p_up, w.v[VN])));
   const real face_energy = mad(swept, a.inv_width, a.z * (vb_star - vb_face));
   flux.f.v[E] = dot(face_energy + stress, u, -bn, vb_face);
   return flux;
