@@ -10,7 +10,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
-set(text "#include \"utils/compile.h\"\nconst oco_embedded_file oco_embedded_files[] = {\n")
+set(text "#include \"utils/compile.h\"\nconst oco_source oco_embedded_files[] = {\n")
 foreach(file IN LISTS files)
   file(READ ${file} bytes HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")

@@ -36,7 +36,6 @@ module ocotillo_types
     real(c_double) :: lower(3) = 0, length(3) = 0
     logical(c_bool) :: periodic(3) = .false.
     integer(c_int) :: ranks(3) = 0, ghosts = 0, backend = OCO_BACKEND_AUTO, messages = OCO_MESSAGES_AUTO
-    logical(c_bool) :: message_self = .false.
   end type
 
   type, bind(c) :: oco_geometry

@@ -2,8 +2,6 @@
 #pragma once
 
 #ifdef __CUDACC_RTC__ // has no system headers
-typedef signed char int8_t;
-typedef unsigned char uint8_t;
 typedef int int32_t;
 typedef unsigned uint32_t;
 typedef long int64_t;

@@ -22,7 +22,6 @@ typedef struct {
   int ghosts;   ///< the widest ghost layer that a field will have; no axis is split into thinner parts
   oco_backend backend;
   oco_messages messages;
-  bool message_self; ///< to time messages on one rank: the last axis wraps through MPI even if it is not split
 } oco_grid_options;
 
 /// A grid and this rank's part of it. Fields and loops count from the part's first cell.

@@ -12,6 +12,12 @@ typedef enum {
   OCO_KEY_TABLE,   ///< only in a problem file: the name of a file of numbers, which are read into an oco_table
 } oco_key_type;
 
+/// A member of the caller's struct. OCO_MEMBER makes one.
+typedef struct {
+  size_t offset, size;
+  bool real;
+} oco_member;
+
 /// For example:
 ///
 ///     {"gamma", OCO_KEY_REAL, OCO_MEMBER(settings, gamma), "1.4", "(1, inf)", "The adiabatic index"}
@@ -19,14 +25,22 @@ typedef enum {
 typedef struct {
   const char *name; ///< letters, digits and `_-.`; a file may write it in any letter case
   oco_key_type type;
-  size_t offset, size;  ///< where in the caller's struct the value goes: write OCO_MEMBER
+  oco_member member;    ///< where the value goes
   const char *fallback; ///< the default, as a file would give it. NULL: required. "": the member is left as it is
   const char *allowed;  ///< a number's interval, as "[0, 1)", or NULL for any; a choice's words, between blanks
   const char *help;     ///< one line
 } oco_key;
 
+// clang-format off
 #ifdef __CUDACC_RTC__ // has no offsetof, and no table is read on a device
-#define OCO_MEMBER(type, member) 0, 0
+#define OCO_MEMBER(type, name) {0, 0, false}
 #else
-#define OCO_MEMBER(type, member) offsetof(type, member), sizeof(((type *)0)->member)
+#define OCO_MEMBER(type, name) {offsetof(type, name), sizeof(((type *)0)->name), OCO_IS_REAL_(((type *)0)->name)}
 #endif
+
+#ifdef __cplusplus
+#define OCO_IS_REAL_(value) (__is_same(decltype(value), double) || __is_same(decltype(value), float))
+#else
+#define OCO_IS_REAL_(value) _Generic(value, double: true, float: true, default: false)
+#endif
+// clang-format on

@@ -40,8 +40,9 @@ static inline oco_range oco_flat(int64_t count) { return oco_within(NULL, oco_bo
 
 /// At file scope, defines `static oco_status name(oco_range range, <one for each argument>, oco_error *err)`.
 ///
-/// The body sees its arguments by name, the indices `i`, `j` and `k`, and the oco_site `at`. It may use <math.h>, and
-/// `return` ends one iteration. For the GPU it is compiled at its first call, as C++, and cached.
+/// The body sees its arguments by name, the indices `i`, `j` and `k`, and the oco_site `at`. It may use macros,
+/// <math.h> and what OCO_SHARED declares, and `return` ends one iteration. For the GPU it is compiled at its first
+/// call.
 ///
 /// A view that is too small, of another type, or in memory that the backend cannot reach is refused. A loop whose
 /// reductions cover several ranks is collective. A GPU loop with no reduction and all views in device memory is queued
@@ -49,14 +50,14 @@ static inline oco_range oco_flat(int64_t count) { return oco_within(NULL, oco_bo
 #define OCO_LOOP(name, arguments, ...) OCO_DEFINE_LOOP_(name, arguments, __VA_ARGS__)
 
 // Views. The caller passes an oco_view, and the body reaches its elements with OCO_AT. `type` is double, float,
-// int32_t or int64_t, or a macro for one of them. `reach` is how far the body looks along each axis of the view; on
+// int32_t or int64_t, under any name. `reach` is how far the body looks along each axis of the view; on
 // an axis beyond its rank a neighbour is the element itself, so a 3D stencil also serves 1D and 2D.
 
 /// Read at (i, j, k).
 #define OCO_IN(type, name) OCO_STENCIL(type, name, 0)
 /// Read within `reach` of (i, j, k).
 #define OCO_STENCIL(type, name, reach) (view_, name, OCO_ROLE_READ, in, type, reach)
-/// Read anywhere: a table, or a grid of another size.
+/// Read anywhere: a table, a grid of another size, or one that is staggered against the range.
 #define OCO_TABLE(type, name) (view_, name, OCO_ROLE_TABLE, in, type, 0)
 /// Written, and perhaps read, at (i, j, k).
 #define OCO_OUT(type, name) OCO_IN_PLACE(type, name, 0)

@@ -13,20 +13,38 @@ typedef struct {
 /// have the loop fail on a bad index, which then touches no memory, with a message that gives it and the valid ones.
 #define OCO_AT(view, ...) OCO_AT_(view, __VA_ARGS__, 0, 0, 0)
 
-/// Adds to an element that other iterations may be adding to, and returns its value before.
-OCO_INLINE double oco_atomic_add(double *element, double amount) { // NOLINT(readability-non-const-parameter)
-#if defined __CUDA_ARCH__ || defined __CUDACC_RTC__
-  return atomicAdd(element, amount);
-#else
-  double before, after;
-  __atomic_load(element, &before, __ATOMIC_RELAXED);
-  do after = before + amount;
-  while (!__atomic_compare_exchange(element, &before, &after, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
-  return before;
-#endif
-}
+/// Adds to an element that other iterations may be adding to, and returns its value before. The amount and the result
+/// pass through a double.
+#define oco_atomic_add(element, amount) oco_add_atomically(OCO_TYPE_OF_(__typeof__(*(element))), element, amount)
 
 // The rest serves the macros. Programs need only the names oco_in_TYPE and oco_out_TYPE.
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a type takes none
+#define OCO_TYPE_OF_(type)                                                                                             \
+  ((type)0.5 > 0 ? (sizeof(type) == 4 ? OCO_FLOAT : OCO_DOUBLE) : (sizeof(type) == 4 ? OCO_INT32 : OCO_INT64))
+
+#if defined __CUDA_ARCH__ || defined __CUDACC_RTC__
+#define OCO_ADD_AS_(type, word) return (double)(type)atomicAdd((word *)element, (word)(type)amount);
+#else
+#define OCO_ADD_AS_(type, word)                                                                                        \
+  {                                                                                                                    \
+    type before, after;                                                                                                \
+    __atomic_load((type *)element, &before, __ATOMIC_RELAXED);                                                         \
+    do after = before + (type)amount;                                                                                  \
+    while (!__atomic_compare_exchange((type *)element, &before, &after, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));    \
+    return (double)before;                                                                                             \
+  }
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
+
+OCO_INLINE double oco_add_atomically(oco_type type, void *element, double amount) {
+  switch (type) {
+  case OCO_FLOAT: OCO_ADD_AS_(float, float)
+  case OCO_INT32: OCO_ADD_AS_(int32_t, int)
+  case OCO_INT64: OCO_ADD_AS_(int64_t, unsigned long long)
+  default: OCO_ADD_AS_(double, double)
+  }
+}
 
 typedef enum {
   OCO_ROLE_READ,
@@ -55,7 +73,7 @@ typedef struct {
 } oco_layout;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a type takes none
-#define OCO_DECLARE_VIEWS_(type, code)                                                                                 \
+#define OCO_DECLARE_VIEWS_(type)                                                                                       \
   typedef struct {                                                                                                     \
     const type *data;                                                                                                  \
     oco_layout layout;                                                                                                 \
@@ -63,13 +81,12 @@ typedef struct {
   typedef struct {                                                                                                     \
     type *data;                                                                                                        \
     oco_layout layout;                                                                                                 \
-  } oco_out_##type;                                                                                                    \
-  enum { oco_type_##type = code }
+  } oco_out_##type
 // NOLINTEND(bugprone-macro-parentheses)
-OCO_DECLARE_VIEWS_(double, OCO_DOUBLE);
-OCO_DECLARE_VIEWS_(float, OCO_FLOAT);
-OCO_DECLARE_VIEWS_(int32_t, OCO_INT32);
-OCO_DECLARE_VIEWS_(int64_t, OCO_INT64);
+OCO_DECLARE_VIEWS_(double);
+OCO_DECLARE_VIEWS_(float);
+OCO_DECLARE_VIEWS_(int32_t);
+OCO_DECLARE_VIEWS_(int64_t);
 
 /// Lets the compiler know a stride of 1 along x, if `unit` is a constant.
 OCO_INLINE oco_layout oco_layout_known(oco_layout layout, bool unit) {
@@ -85,7 +102,7 @@ OCO_INLINE void *oco_guarded(const void *data, size_t size, oco_layout layout, i
   const oco_index index = {i, j, k};
   if (oco_box_contains(layout.guard->valid, index))
     return (char *)data + oco_layout_offset(layout, i, j, k) * (int64_t)size;
-  if (oco_atomic_add(&layout.guard->misses, 1) == 0) layout.guard->first = index;
+  if (oco_add_atomically(OCO_DOUBLE, &layout.guard->misses, 1) == 0) layout.guard->first = index;
   return &layout.guard->spare;
 }
 

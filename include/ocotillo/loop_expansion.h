@@ -10,12 +10,22 @@
 typedef struct {
   const char *text, *file;
   int line;
+  bool cxx; ///< it is C++ already
 } oco_passage;
+
+#ifdef __cplusplus
+#define OCO_IS_CXX_ true
+#else
+#define OCO_IS_CXX_ false
+#endif
+#define OCO_PASSAGE_(...)                                                                                              \
+  { #__VA_ARGS__, __FILE__, __LINE__, OCO_IS_CXX_ }
 
 typedef struct {
   oco_role role;
-  const char *name, *type_name;
-  oco_type type;
+  const char *name;
+  const char *type_name; ///< of a value
+  oco_type type;         ///< of a view
   int reach;
 } oco_loop_argument;
 
@@ -69,6 +79,25 @@ OCO_API oco_status oco_loop_run(oco_loop *loop, const struct oco_range *range, v
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these build declarations
 
+// The oco_in_TYPE or oco_out_TYPE for any name of a type.
+#ifdef __cplusplus
+#define OCO_VIEWS_FOR_(type)                                                                                           \
+  oco_in_##type oco_in_for(type *);                                                                                    \
+  oco_out_##type oco_out_for(type *)
+OCO_VIEWS_FOR_(double);
+OCO_VIEWS_FOR_(float);
+OCO_VIEWS_FOR_(int32_t);
+OCO_VIEWS_FOR_(int64_t);
+#define OCO_VIEW_FOR_(access, type) decltype(oco_##access##_for((type *)0))
+#else
+#define OCO_VIEW_FOR_(access, type)                                                                                    \
+  __typeof__(*_Generic((type)0, double                                                                                 \
+                       : (oco_##access##_double *)0, float                                                             \
+                       : (oco_##access##_float *)0, int32_t                                                            \
+                       : (oco_##access##_int32_t *)0, int64_t                                                          \
+                       : (oco_##access##_int64_t *)0))
+#endif
+
 // OCO_EACH_(pass, (a, b, ...)) is `pass a pass b ...`. A macro cannot call itself, so each step leaves the next one
 // to a later scan, and there are enough scans for more arguments than a kernel can take.
 #define OCO_EACH_(pass, list) OCO_SCAN3_(OCO_START_(pass, OCO_OPEN_ list, (end_, ), ))
@@ -91,7 +120,7 @@ OCO_API oco_status oco_loop_run(oco_loop *loop, const struct oco_range *range, v
 
 // The parameters of the body.
 #define OCO_SEEN_(kind, ...) OCO_SEEN_##kind(__VA_ARGS__)
-#define OCO_SEEN_view_(name, role, access, type, reach) , const oco_##access##_##type name OCO_UNUSED_
+#define OCO_SEEN_view_(name, role, access, type, reach) , const OCO_VIEW_FOR_(access, type) name OCO_UNUSED_
 #define OCO_SEEN_value_(name, type) , type const name OCO_UNUSED_
 #define OCO_SEEN_result_(name, role) , double *const name
 #define OCO_SEEN_text_(name)
@@ -100,7 +129,7 @@ OCO_API oco_status oco_loop_run(oco_loop *loop, const struct oco_range *range, v
 // A row's own copies of its operands, which no store in the body can change.
 #define OCO_HELD_(kind, ...) OCO_HELD_##kind(__VA_ARGS__) oco_next++;
 #define OCO_HELD_view_(name, role, access, type, reach)                                                                \
-  const oco_##access##_##type name = {(type *)oco_next->data, oco_layout_known(oco_next->layout, oco_unit)};
+  const OCO_VIEW_FOR_(access, type) name = {(type *)oco_next->data, oco_layout_known(oco_next->layout, oco_unit)};
 #define OCO_HELD_value_(name, type) type const name = *(type *)oco_next->data;
 #define OCO_HELD_result_(name, role) double *const name = (double *)oco_next->data;
 #define OCO_HELD_text_(name)
@@ -116,9 +145,9 @@ OCO_API oco_status oco_loop_run(oco_loop *loop, const struct oco_range *range, v
 
 // The description of each argument.
 #define OCO_LISTED_(kind, ...) OCO_LISTED_##kind(__VA_ARGS__)
-#define OCO_LISTED_view_(name, role, access, type, reach) {role, #name, #type, (oco_type)oco_type_##type, reach},
+#define OCO_LISTED_view_(name, role, access, type, reach) {role, #name, "", OCO_TYPE_OF_(type), reach},
 #define OCO_LISTED_value_(name, type) {OCO_ROLE_VALUE, #name, #type, OCO_DOUBLE, 0},
-#define OCO_LISTED_result_(name, role) {role, #name, "double", OCO_DOUBLE, 0},
+#define OCO_LISTED_result_(name, role) {role, #name, "", OCO_DOUBLE, 0},
 #define OCO_LISTED_text_(name) {OCO_ROLE_TEXT, #name, "", OCO_DOUBLE, 0},
 #define OCO_LISTED_end_()
 
@@ -160,7 +189,7 @@ OCO_API oco_status oco_loop_run(oco_loop *loop, const struct oco_range *range, v
   }                                                                                                                    \
   OCO_UNUSED_ static oco_status name(oco_range oco_where, OCO_EACH_(OCO_TAKEN_, arguments) oco_error *oco_err) {       \
     static const oco_loop_argument oco_list[] = {OCO_EACH_(OCO_LISTED_, arguments)};                                   \
-    static oco_loop oco_this = {#name, {#__VA_ARGS__, __FILE__, __LINE__}, OCO_IS_CHECKED_,                            \
+    static oco_loop oco_this = {#name, OCO_PASSAGE_(__VA_ARGS__), OCO_IS_CHECKED_,                            \
                                 sizeof oco_list / sizeof *oco_list, oco_list, oco_row_##name, NULL};                   \
     void *const oco_passed[] = {OCO_EACH_(OCO_PASSED_, arguments)};                                                    \
     return oco_loop_run(&oco_this, &oco_where, oco_passed, oco_err);                                                   \
@@ -169,7 +198,7 @@ OCO_API oco_status oco_loop_run(oco_loop *loop, const struct oco_range *range, v
 
 #define OCO_DEFINE_SHARED_(name, ...)                                                                                  \
   __VA_ARGS__                                                                                                          \
-  OCO_UNUSED_ static const oco_passage oco_shared_##name = {#__VA_ARGS__, __FILE__, __LINE__}
+  OCO_UNUSED_ static const oco_passage oco_shared_##name = OCO_PASSAGE_(__VA_ARGS__)
 // clang-format on
 
 // NOLINTEND(bugprone-macro-parentheses)

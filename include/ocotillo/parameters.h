@@ -40,17 +40,6 @@ OCO_API oco_status oco_parameters_check(const oco_parameters *parameters, bool c
 /// Whether the file or an override gave `key`.
 OCO_API bool oco_parameters_given(const oco_parameters *parameters, const char *key);
 
-/// The value of `key` as text, or NULL if it has none. Once a table has held the key, this includes a default, and
-/// equal values have equal text. Valid until the next call that changes `parameters`.
-OCO_API const char *oco_parameters_value(const oco_parameters *parameters, const char *key);
-
-/// The name of each key that has a value, for `index` from 0, and then NULL.
-OCO_API const char *oco_parameters_name(const oco_parameters *parameters, int index);
-
-/// Replaces the value of `key`, without making it given: for a default that the caller works out from other keys.
-/// Later tables and the resolved text see it.
-OCO_API void oco_parameters_set(oco_parameters *parameters, const char *key, const char *value);
-
 /// The resolved configuration: a "key = value" line for each key of the tables so far that has a value, in their
 /// order, but for ignored ones. It reads back to the same values. The caller frees it; NULL if memory is short.
 OCO_API char *oco_parameters_text(const oco_parameters *parameters);

@@ -60,7 +60,7 @@ OCO_API oco_test_verdict oco_test_run(const oco_test *test, oco_backend backend,
 #define OCO_DEFINE_TEST_(test, options, ...)                                                                           \
   static void test##_body(const oco_test_thread here OCO_UNUSED_) { __VA_ARGS__ }                                      \
   static const oco_test_options test##_options = {OCO_OPEN_ options};                                                  \
-  static const oco_test test = {&test##_options, {#__VA_ARGS__, __FILE__, __LINE__}, test##_body}
+  static const oco_test test = {&test##_options, OCO_PASSAGE_(__VA_ARGS__), test##_body}
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define OCO_JUDGE_(test, backend)                                                                                      \

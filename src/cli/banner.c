@@ -1,6 +1,7 @@
 // What a run is about to do.
 #include "cli/commands.h"
 #include "cli/display.h"
+#include "io/parameters.h"
 #include "run/budget.h"
 #include <inttypes.h>
 #include <string.h>

@@ -1,22 +1,11 @@
 #include "grid/bandwidth.h"
+#include "grid/bandwidth_loops.h"
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <ocotillo/memory.h>
 
-#define FACTOR 0.4
 static const double start[3] = {0.1, 0.2, 0};
-
-#define KERNELS(real)                                                                                                  \
-  OCO_LOOP(copy_##real, (OCO_IN(real, a), OCO_OUT(real, c)), OCO_AT(c, i) = OCO_AT(a, i););                            \
-  OCO_LOOP(mul_##real, (OCO_OUT(real, b), OCO_IN(real, c)), OCO_AT(b, i) = (real)FACTOR * OCO_AT(c, i););              \
-  OCO_LOOP(add_##real, (OCO_IN(real, a), OCO_IN(real, b), OCO_OUT(real, c)),                                           \
-           OCO_AT(c, i) = OCO_AT(a, i) + OCO_AT(b, i););                                                               \
-  OCO_LOOP(triad_##real, (OCO_OUT(real, a), OCO_IN(real, b), OCO_IN(real, c)),                                         \
-           OCO_AT(a, i) = OCO_AT(b, i) + (real)FACTOR * OCO_AT(c, i););                                                \
-  OCO_LOOP(dot_##real, (OCO_IN(real, a), OCO_IN(real, b), OCO_SUM(sum)), *sum = OCO_AT(a, i) * OCO_AT(b, i);)
-KERNELS(double);
-KERNELS(float);
 
 oco_status oco_stream_arrays_create(int64_t count, oco_type type, oco_space space, oco_backend backend,
                                     oco_stream_arrays *out, oco_error *err) {

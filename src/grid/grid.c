@@ -1,5 +1,6 @@
 #include "grid/grid.h"
 #include "grid/decomposition.h"
+#include "utils/ranks.h"
 #include <stdlib.h>
 #ifdef OPEN_MPI
 #include <mpi-ext.h>
@@ -36,13 +37,11 @@ static oco_status check_countable(const oco_geometry *geometry, oco_error *err) 
 
 oco_status oco_grid_create(MPI_Comm comm, const oco_grid_options *options, oco_grid **out, oco_error *err) {
   *out = NULL;
-  int started, ranks;
-  MPI_Initialized(&started);
-  if (!started) return oco_fail(err, OCO_ERR_INPUT, "a grid needs MPI: call oco_initialize or MPI_Init first");
+  if (oco_comm_check(comm, err) != OCO_OK) return OCO_ERR_INPUT;
+  int ranks;
   MPI_Comm_size(comm, &ranks);
 
-  oco_grid parts = {.message_self = options->message_self};
-  MPI_Comm_rank(comm, &parts.rank);
+  oco_grid parts = {.rank = oco_rank(comm)};
   oco_status status = oco_decompose(options, ranks, &parts.geometry, err);
   if (status == OCO_OK) status = check_countable(&parts.geometry, err);
   status = oco_agree(comm, status, err);

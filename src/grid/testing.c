@@ -1,4 +1,5 @@
 // Runs a test's body for each of its shapes, on the host or on the GPU.
+#include "grid/passage.h"
 #include "utils/devices.h"
 #include "utils/gpu.h"
 #include <ocotillo/memory.h>
@@ -84,12 +85,6 @@ static oco_test_verdict run_shapes(const oco_test *test, oco_kernel kernel, oco_
   return verdict;
 }
 
-static void put_passage(FILE *out, const char *before, const oco_passage *passage, const char *after) {
-  char *place = oco_line_directive(passage->file, passage->line);
-  fprintf(out, "%s%s%s%s\n", place ? place : "", before, passage->text, after);
-  free(place);
-}
-
 static oco_status compile(const oco_test *test, int architecture, void **image, oco_error *err) {
   const oco_test_options *options = test->options;
   char *text = NULL;
@@ -97,8 +92,14 @@ static oco_status compile(const oco_test *test, int architecture, void **image, 
   FILE *out = open_memstream(&text, &bytes);
   if (!out) return oco_fail(err, OCO_ERR_MEMORY, "no memory for the text of a test");
   fprintf(out, "%s\n#include \"grid/testing.cuh\"\n", options->prelude ? options->prelude : "");
-  for (size_t i = 0; i < OCO_TEST_MAX_USES && options->uses[i]; i++) put_passage(out, "", options->uses[i], "");
-  put_passage(out, "static __device__ void oco_test_body(const oco_test_thread here) {", &test->body, "}");
+  oco_passages_open(out, &test->body);
+  for (size_t i = 0; i < OCO_TEST_MAX_USES && options->uses[i]; i++) oco_passage_declare(out, options->uses[i]);
+  oco_passage_mark(out, &test->body);
+  fputs("static void oco_body(const oco_test_thread here) {", out);
+  oco_passage_write(out, &test->body, test->body.text);
+  fputc('}', out);
+  oco_passages_close(out, &test->body);
+  fputs("static __device__ void oco_test_body(oco_test_thread here) { oco_user::oco_body(here); }\n", out);
   fclose(out);
   const oco_status status = oco_compile_gpu((oco_source){"test", text}, architecture, image, &bytes, err);
   free(text);

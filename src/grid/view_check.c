@@ -3,7 +3,8 @@
 #include <stdio.h>
 
 const char *oco_view_flaw(oco_view view) {
-  if (view.rank < 1 || view.rank > 3) return "has no rank from 1 to 3, as when a sub-view reaches outside its parent";
+  if (view.rank < 1 || view.rank > 3)
+    return "has no rank from 1 to 3, as when a sub-view reaches outside its parent or a field has no such variable";
   if ((unsigned)view.type > OCO_INT64) return "has an unknown type";
   if ((unsigned)view.space > OCO_MANAGED) return "has an unknown memory space";
   for (int axis = view.rank; axis < 3; axis++)
@@ -21,7 +22,7 @@ const char *oco_type_name(oco_type type) {
 oco_box_text oco_box_describe(oco_box box) {
 #define SPAN "[%" PRId64 ", %" PRId64 ")"
   oco_box_text out;
-  (void)snprintf(out.text, sizeof out.text, SPAN " x " SPAN " x " SPAN, box.lo[0], box.hi[0], box.lo[1], box.hi[1],
-                 box.lo[2], box.hi[2]);
+  snprintf(out.text, sizeof out.text, SPAN " x " SPAN " x " SPAN, box.lo[0], box.hi[0], box.lo[1], box.hi[1], box.lo[2],
+           box.hi[2]);
   return out;
 }

@@ -1,26 +1,17 @@
 // Copies between views. The axes are put in the order that suits the memory, and a loop does the rest.
+#include "grid/copy_loops.h"
 #include "grid/view_check.h"
 #include "utils/gpu.h"
-#include <ocotillo/loop.h>
 #include <ocotillo/memory.h>
 #include <pthread.h>
 #include <stdlib.h>
 
-#define COPY_LOOP(name, to_type, from_type)                                                                            \
-  OCO_LOOP(name, (OCO_OUT(to_type, to), OCO_IN(from_type, from)), OCO_AT(to, i, j, k) = OCO_AT(from, i, j, k);)
-COPY_LOOP(copy_double, double, double);
-COPY_LOOP(copy_float, float, float);
-COPY_LOOP(copy_int32, int32_t, int32_t);
-COPY_LOOP(copy_int64, int64_t, int64_t);
-COPY_LOOP(narrow, float, double);
-COPY_LOOP(widen, double, float);
-
 /// By the types of the target and the source.
 static oco_status (*const copiers[4][4])(oco_range, oco_view, oco_view, oco_error *) = {
-    [OCO_DOUBLE] = {[OCO_DOUBLE] = copy_double, [OCO_FLOAT] = widen},
-    [OCO_FLOAT] = {[OCO_DOUBLE] = narrow, [OCO_FLOAT] = copy_float},
-    [OCO_INT32] = {[OCO_INT32] = copy_int32},
-    [OCO_INT64] = {[OCO_INT64] = copy_int64}};
+    [OCO_DOUBLE] = {[OCO_DOUBLE] = copy_doubles, [OCO_FLOAT] = widen},
+    [OCO_FLOAT] = {[OCO_DOUBLE] = narrow, [OCO_FLOAT] = copy_floats},
+    [OCO_INT32] = {[OCO_INT32] = copy_int32s},
+    [OCO_INT64] = {[OCO_INT64] = copy_int64s}};
 
 /// Two views of one box, which starts at 0.
 typedef struct {

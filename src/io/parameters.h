@@ -1,4 +1,4 @@
-// What the parts of the parameter reader share.
+// The parameter reader within the library: values by name, and what its own parts share.
 #pragma once
 #include <ocotillo/parameters.h>
 
@@ -30,6 +30,17 @@ struct oco_parameters {
 };
 
 // parameters.c
+
+/// The value of `key` as text, or NULL if it has none. Once a table has held the key, this includes a default, and
+/// equal values have equal text. Valid until the next call that changes `parameters`.
+const char *oco_parameters_value(const oco_parameters *parameters, const char *key);
+
+/// The name of each key that has a value, for `index` from 0, and then NULL.
+const char *oco_parameters_name(const oco_parameters *parameters, int index);
+
+/// Replaces the value of `key`, without making it given: for a default that the caller works out from other keys.
+/// Later tables and the resolved text see it.
+void oco_parameters_set(oco_parameters *parameters, const char *key, const char *value);
 
 /// The entry for `name`, or NULL.
 oco_parameter *oco_parameter_find(const oco_parameters *parameters, const char *name);

@@ -1,5 +1,6 @@
 // Reading a parameter file on one rank for all.
 #include "io/parameters.h"
+#include "utils/ranks.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,13 +22,13 @@ static oco_status read_bytes(const char *path, char *bytes, int *length, oco_err
 oco_status oco_parameters_read(MPI_Comm comm, const char *path, int count, const char *const *overrides,
                                oco_parameters **out, oco_error *err) {
   *out = NULL;
-  int rank, length = 0;
-  MPI_Comm_rank(comm, &rank);
+  if (oco_comm_check(comm, err) != OCO_OK) return OCO_ERR_INPUT;
+  int length = 0;
   char *bytes = calloc(OCO_MAX_PARAMETER_BYTES + 2, 1);
   oco_status status = OCO_OK;
   if (!bytes)
     status = oco_fail(err, OCO_ERR_MEMORY, "no memory to read '%s'", path);
-  else if (rank == 0)
+  else if (oco_rank(comm) == 0)
     status = read_bytes(path, bytes, &length, err);
   status = oco_agree(comm, status, err);
   if (status == OCO_OK) {

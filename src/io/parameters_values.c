@@ -69,7 +69,7 @@ static bool read_interval(const oco_key *key, interval *range) {
   if (!read_bound(lower, &range->lower) || !read_bound(upper, &range->upper)) return false;
   range->open_below = *opening == '(';
   range->open_above = *closing == ')';
-  if (key->size == sizeof(double)) return true;
+  if (key->member.size == sizeof(double)) return true;
   const double largest = key->type == OCO_KEY_REAL ? (double)FLT_MAX : INT_MAX;
   if (range->lower < -largest) range->lower = -largest, range->open_below = false;
   if (range->upper > largest) range->upper = largest, range->open_above = false;
@@ -116,9 +116,9 @@ static bool refuse_number(const conversion *c, interval range) {
 }
 
 static void store_integer(const conversion *c, int64_t value) {
-  if (c->key->size == sizeof(int64_t))
+  if (c->key->member.size == sizeof(int64_t))
     memcpy(c->member, &value, sizeof value);
-  else if (c->key->size == sizeof(int))
+  else if (c->key->member.size == sizeof(int))
     memcpy(c->member, &(int){(int)value}, sizeof(int));
   else
     memcpy(c->member, &(bool){value != 0}, sizeof(bool));
@@ -140,7 +140,7 @@ static bool convert_number(conversion *c) {
   }
   double value;
   if (!oco_read_real(c->word, &value) || !holds(range, value)) return refuse_number(c, range);
-  if (c->key->size == sizeof(double))
+  if (c->key->member.size == sizeof(double))
     memcpy(c->member, &value, sizeof value);
   else
     memcpy(c->member, &(float){(float)value}, sizeof(float));
@@ -186,20 +186,22 @@ static bool convert_choice(conversion *c) {
 
 static bool store_text(const conversion *c) {
   const size_t length = strlen(c->entry->value);
-  if (length < c->key->size)
+  if (length < c->key->member.size)
     memcpy(c->member, c->entry->value, length + 1);
   else
-    oco_parameter_fault(c->parameters, c->entry->line, c->key->name, "is longer than %zu bytes", c->key->size - 1);
-  return length < c->key->size;
+    oco_parameter_fault(c->parameters, c->entry->line, c->key->name, "is longer than %zu bytes",
+                        c->key->member.size - 1);
+  return length < c->key->member.size;
 }
 
 static bool is_well_declared(const oco_key *key) {
+  if (key->member.real != (key->type == OCO_KEY_REAL)) return false;
   switch (key->type) {
-  case OCO_KEY_REAL: return key->size == sizeof(float) || key->size == sizeof(double);
-  case OCO_KEY_INTEGER: return key->size == sizeof(int) || key->size == sizeof(int64_t);
-  case OCO_KEY_SWITCH: return key->size == sizeof(int) || key->size == sizeof(bool);
-  case OCO_KEY_CHOICE: return key->size == sizeof(int) && key->allowed;
-  case OCO_KEY_TEXT: return key->size > 0;
+  case OCO_KEY_REAL: return true;
+  case OCO_KEY_INTEGER: return key->member.size == sizeof(int) || key->member.size == sizeof(int64_t);
+  case OCO_KEY_SWITCH: return key->member.size == sizeof(int) || key->member.size == sizeof(bool);
+  case OCO_KEY_CHOICE: return key->member.size == sizeof(int) && key->allowed;
+  case OCO_KEY_TEXT: return key->member.size > 0;
   default: return false;
   }
 }
@@ -210,7 +212,7 @@ bool oco_parameter_store(oco_parameters *parameters, oco_parameter *entry, const
                         "in its table, the member or the choices do not suit the type");
     return false;
   }
-  conversion c = {.parameters = parameters, .entry = entry, .key = key, .member = (char *)target + key->offset};
+  conversion c = {.parameters = parameters, .entry = entry, .key = key, .member = (char *)target + key->member.offset};
   if (key->type == OCO_KEY_TEXT) return store_text(&c);
 
   const size_t length = strcspn(entry->value, "#;"); // only text could hold these, so here they start a comment

@@ -4,7 +4,7 @@
 #include "io/h5.h"
 #include "io/reader.h"
 #include "io/writer.h"
-#include <ocotillo/ranks.h>
+#include "utils/ranks.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,8 +37,9 @@ static oco_status check_parts(MPI_Comm comm, int rank, const oco_snapshot *s, oc
 }
 
 oco_status oco_snapshot_open(MPI_Comm comm, const char *path, oco_snapshot **out, oco_error *err) {
-  const int rank = oco_rank(comm);
   *out = NULL;
+  if (oco_comm_check(comm, err) != OCO_OK) return OCO_ERR_INPUT;
+  const int rank = oco_rank(comm);
   oco_snapshot *snapshot = calloc(1, sizeof *snapshot);
   if (!snapshot) return oco_agree(comm, oco_fail(err, OCO_ERR_MEMORY, "no memory to open '%s'", path), err);
   oco_status status = oco_agree(comm, rank == 0 ? oco_snapshot_inspect(path, snapshot, err) : OCO_OK, err);

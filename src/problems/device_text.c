@@ -1,13 +1,31 @@
 // The text that gives a problem's hooks to the GPU's kernels.
-#include "problems/dialect.h"
+#include "problems/host_code.h"
 #include "problems/parts.h"
+#include "utils/rewrite.h"
+#include "utils/tokens.h"
 #include <stdlib.h>
+
+/// Writes an #undef for each name in `code` that a kernel may have defined as a macro.
+static void write_undefs(FILE *out, const char *code) {
+  const char *const standard[] = {oco_embedded_text("utils/system.cuh"), oco_embedded_text("ocotillo/base.h")};
+  for (const char *token = skip(code); *token; token = next(token)) {
+    if (!isupper((unsigned char)*token) || strncmp(token, "OCO_", 4) == 0) continue;
+    const int length = (int)(token_end(token) - token);
+    char definition[64];
+    snprintf(definition, sizeof definition, "#define %.*s", length, token);
+    bool kept = false;
+    for (int i = 0; i < 2; i++)
+      for (const char *at = standard[i]; (at = strstr(at, definition)); at++)
+        kept |= !is_word_part(at[strlen(definition)]);
+    if (!kept) fprintf(out, "#undef %.*s\n", length, token);
+  }
+}
 
 /// Each file has a namespace, in which its names hide those of the kernels.
 static void write_file(FILE *out, const char *space, const char *code) {
-  oco_write_undefs(out, code);
+  write_undefs(out, code);
   fprintf(out, "namespace oco_dialect::%s {\n", space);
-  oco_write_as_cxx(out, code);
+  oco_write_as_cxx(out, code, false);
   fputs("#line 1 \"hooks\"\n}\n", out);
 }
 
@@ -26,7 +44,7 @@ static bool write_builtin(FILE *out, const oco_builtin *builtin, const char *hoo
   return true;
 }
 
-static void write_own(FILE *out, const oco_problem *problem) {
+static bool write_own(FILE *out, const oco_problem *problem, FILE *warnings) {
   const struct oco_problem_parts *parts = problem->parts;
   const struct {
     const char *name;
@@ -36,26 +54,31 @@ static void write_own(FILE *out, const oco_problem *problem) {
                {"update", problem->update},
                {"longest_step", problem->longest_step},
                {"measure", problem->measure}};
-  bool written = false;
+  char *code = NULL;
   for (size_t i = 0; i < sizeof hooks / sizeof *hooks; i++) {
     if (!hooks[i].own) continue;
-    if (!written) write_file(out, "oco_own", parts->text.code);
-    written = true;
+    if (!code) {
+      if (!(code = oco_without_host_code(parts->text.code))) return false;
+      oco_warn_of_globals(warnings, parts->own.name, parts->text.code, code);
+      write_file(out, "oco_own", code);
+    }
     forward(out, "oco_own", hooks[i].name);
   }
+  free(code);
+  return true;
 }
 
-oco_status oco_problem_write_device_text(oco_problem *problem, oco_error *err) {
+oco_status oco_problem_write_device_text(oco_problem *problem, FILE *warnings, oco_error *err) {
   size_t bytes;
   FILE *out = open_memstream(&problem->device_text, &bytes);
   bool whole = out;
   if (out) {
     // A problem that only sets the start adds nothing, and so shares its compiled kernels with all others.
     if (problem->boundary || problem->gravity || problem->update || problem->longest_step || problem->measure)
-      fputs("\n#include \"problems/dialect.cuh\"\n", out);
+      fputs("\n#include \"problems/hooks.cuh\"\n", out);
     whole = write_builtin(out, problem->parts->boundary, "boundary") &&
             write_builtin(out, problem->parts->gravity, "gravity");
-    write_own(out, problem); // last, so that its macros reach no other file
+    whole &= write_own(out, problem, warnings); // last, so that its macros reach no other file
     whole &= fclose(out) == 0;
   }
   return whole ? OCO_OK : oco_fail(err, OCO_ERR_MEMORY, "no memory for the problem's text");

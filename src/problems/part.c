@@ -26,7 +26,8 @@ static oco_status check_names(const oco_part *part, const char *const *names, in
 oco_status oco_part_check(const oco_part *part, oco_error *err) {
   const oco_problem_file *file = part->file;
   for (const oco_key *key = file->keys.table; key < file->keys.table + file->keys.count; key++)
-    if (key->offset + key->size > file->keys.bytes || (key->type == OCO_KEY_TABLE && key->size != sizeof(oco_table)))
+    if (key->member.offset + key->member.size > file->keys.bytes ||
+        (key->type == OCO_KEY_TABLE && key->member.size != sizeof(oco_table)))
       return oco_fail(err, OCO_ERR_INPUT,
                       "%s: the key '%s' needs a member of its type in the struct that OCO_KEYS names", part->name,
                       key->name);
@@ -51,8 +52,8 @@ oco_status oco_part_open(oco_part *part, oco_parameters *parameters, oco_error *
     oco_key key = keys.table[i];
     if (key.type == OCO_KEY_TABLE) {
       key.type = OCO_KEY_TEXT;
-      key.offset += offsetof(oco_table, file);
-      key.size = sizeof(oco_table){0}.file;
+      key.member.offset += offsetof(oco_table, file);
+      key.member.size = sizeof(oco_table){0}.file;
     }
     oco_parameters_apply(parameters, &key, 1, oco_keys(part->setup));
   }
@@ -90,7 +91,7 @@ oco_status oco_part_prepare(MPI_Comm comm, oco_part *part, oco_folders folders, 
                     file->dimensions, common->dimensions);
   for (int i = 0; i < file->keys.count; i++) {
     if (file->keys.table[i].type != OCO_KEY_TABLE) continue;
-    const oco_status status = add_table(comm, part, file->keys.table[i].offset, folders, err);
+    const oco_status status = add_table(comm, part, file->keys.table[i].member.offset, folders, err);
     if (status != OCO_OK) return status;
   }
   part->setup->mhd |= file->mhd || file->potential;

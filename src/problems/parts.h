@@ -37,4 +37,4 @@ oco_status oco_part_prepare(MPI_Comm comm, oco_part *part, oco_folders folders, 
 // device_text.c
 
 /// Sets `device_text`, once the hooks are chosen.
-oco_status oco_problem_write_device_text(oco_problem *problem, oco_error *err);
+oco_status oco_problem_write_device_text(oco_problem *problem, FILE *warnings, oco_error *err);

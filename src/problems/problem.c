@@ -1,4 +1,5 @@
 // Puts a problem together from the user's file and the built-in ones that the keys choose.
+#include "io/parameters.h"
 #include "problems/parts.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -177,11 +178,12 @@ static oco_status choose_hooks(oco_problem *problem, oco_parameters *parameters,
   FILE *warnings = open_memstream(&problem->warnings, &bytes);
   if (!warnings) return oco_fail(err, OCO_ERR_MEMORY, "no memory for a problem");
   if (problem->parts->own.file) take_own_hooks(problem, problem->parts->own.file);
-  const oco_status status = choose_initial(problem, warnings, err);
+  oco_status status = choose_initial(problem, warnings, err);
   choose_boundary(problem, warnings);
   choose_gravity(problem, parameters, uniform_gravity, warnings);
+  if (status == OCO_OK) status = oco_problem_write_device_text(problem, warnings, err);
   fclose(warnings);
-  return status != OCO_OK ? status : oco_problem_write_device_text(problem, err);
+  return status;
 }
 
 // Preparing

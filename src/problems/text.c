@@ -24,14 +24,6 @@ static const char *builtin_text(const char *name) {
 
 static int compare_texts(const void *a, const void *b) { return strcmp(a, b); }
 
-static oco_status mark_line(joiner *join, const char *path, int line) {
-  char *mark = oco_line_directive(path, line);
-  if (!mark) return oco_fail(join->err, OCO_ERR_MEMORY, "no memory to read '%s'", path);
-  fputs(mark, join->code);
-  free(mark);
-  return OCO_OK;
-}
-
 static oco_status add_text(joiner *join, const char *path, bool on_disk, const char *text);
 
 /// Adds the header `name` from beside the file `includer`, or else the built-in one. Leaves any other to the compiler.
@@ -63,7 +55,8 @@ static oco_status add_text(joiner *join, const char *path, bool on_disk, // NOLI
   }
   fputs(text, join->record);
 
-  oco_status status = mark_line(join, path, 1);
+  oco_write_line_mark(join->code, path, 1);
+  oco_status status = OCO_OK;
   for (int number = 1; *text && status == OCO_OK; number++) {
     const char *end = strchrnul(text, '\n');
     char start[1024], word[sizeof start];
@@ -71,7 +64,7 @@ static oco_status add_text(joiner *join, const char *path, bool on_disk, // NOLI
     int length = 0;
     if (sscanf(start, " # include \"%1023[^\"]\"%n", word, &length) == 1 && length > 0) {
       status = add_header(join, path, on_disk, word);
-      if (status == OCO_OK) status = mark_line(join, path, number);
+      oco_write_line_mark(join->code, path, number);
       text += length;
     } else if (sscanf(start, " # pragma %1023s%n", word, &length) == 1 && strcmp(word, "once") == 0) {
       text += length;

@@ -1,5 +1,6 @@
 #include "products/images.h"
 #include <limits.h>
+#include <ocotillo/ranks.h>
 #include <ocotillo/units.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +27,7 @@ void oco_subject_add(oco_subject *subject, const char *name, int shown) {
   const int image = subject->sampler.count++;
   subject->sampler.shown[image] = shown;
   if (name)
-    (void)snprintf(subject->names[image].text, sizeof subject->names[image].text, "%s", name);
+    snprintf(subject->names[image].text, sizeof subject->names[image].text, "%s", name);
   else
     subject->names[image] = oco_name_variable(subject->scheme, shown);
 }
@@ -127,7 +128,7 @@ static oco_status submit(oco_writer *writer, oco_fluid *fluid, oco_product_place
   int count = 0;
   for (int n = 0; n < picture->count; n++)
     for (int image = 0; image < subject->sampler.count; image++, count++) {
-      (void)snprintf(names[count], sizeof *names, "%s%s", subject->names[image].text, picture->stacks[n].suffix);
+      snprintf(names[count], sizeof *names, "%s%s", subject->names[image].text, picture->stacks[n].suffix);
       parts[count] = (oco_array){names[count], image_of(drawings[n].part, image)};
       wholes[count] = (oco_array){names[count], image_of(drawings[n].whole, image)};
     }
@@ -149,13 +150,12 @@ oco_status oco_save_picture(oco_writer *writer, oco_fluid *fluid, oco_product_pl
                             const oco_picture *picture, oco_error *err) {
   if (oco_grid_geometry(subject->grid)->dimensions != 3)
     return oco_fail(err, OCO_ERR_INPUT, "slices and projections need a 3D grid");
-  int rank;
-  MPI_Comm_rank(oco_grid_comm(subject->grid), &rank);
+  const bool root = oco_rank(oco_grid_comm(subject->grid)) == 0;
 
   drawing drawings[OCO_MAX_STACKS] = {0};
   oco_status status = OCO_OK;
   for (int n = 0; n < picture->count && status == OCO_OK; n++)
-    status = draw(subject, &picture->stacks[n], rank == 0, &drawings[n], err);
+    status = draw(subject, &picture->stacks[n], root, &drawings[n], err);
   if (status == OCO_OK) status = submit(writer, fluid, place, subject, picture, drawings, err);
   for (int n = 0; n < picture->count; n++) {
     oco_free(drawings[n].whole.data);

@@ -90,7 +90,7 @@ oco_status oco_save_rotated_projection(oco_writer *writer, oco_fluid *fluid, oco
   oco_status status = OCO_OK;
   for (int n = 0; n < options->n_delta && status == OCO_OK; n++) {
     char kind[32];
-    (void)snprintf(kind, sizeof kind, "_rot_proj_%d", n);
+    snprintf(kind, sizeof kind, "_rot_proj_%d", n);
     turned.delta = 360.0 * n / options->n_delta;
     status = save_view(writer, fluid, place, kind, &turned, err);
   }

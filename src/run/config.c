@@ -1,5 +1,6 @@
 // The checks and defaults that depend on more than one key.
 #include "run/config.h"
+#include "io/parameters.h"
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>

@@ -14,6 +14,7 @@ enum { OCO_CODE_UNUSED, OCO_CODE_PERIODIC, OCO_CODE_REFLECT, OCO_CODE_OPEN, OCO_
 
 typedef struct {
   oco_grid_options grid;
+  bool message_self;
   oco_fluid_options fluid;
   oco_rotation_options rotation;
   oco_float32_options float32;

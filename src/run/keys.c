@@ -119,7 +119,7 @@ static const oco_key machine[] = {
     {"n_proc_z", INTEGER(grid.ranks[2]), "0", NOT_NEGATIVE, "Ranks along z"},
     {"gpu_aware_mpi", CHOICE(grid.messages), "auto", "auto 0 1", "Hand GPU memory to MPI; with auto, if MPI offers it"},
     {"gpu_kernels", CHOICE(gpu_kernels), "auto", "auto plain", "With plain, the kernels' form that any GPU can run"},
-    {"message_self", SWITCH(grid.message_self), "0", NULL,
+    {"message_self", SWITCH(message_self), "0", NULL,
      "To time messages on one rank: send the last axis's periodic faces through MPI"},
 };
 

@@ -1,4 +1,5 @@
 // The run's keys beside those of the run that wrote its start file.
+#include "io/parameters.h"
 #include "problems/builtins.h"
 #include "run/origin.h"
 #include <math.h>
@@ -24,7 +25,7 @@ static void inherit_gamma(const oco_start *file, oco_parameters *parameters, oco
   char digits[32];
   snprintf(digits, sizeof digits, "%.17g", file->gamma);
   oco_parameters_set(parameters, "gamma", digits);
-  const oco_key key = {.name = "gamma", .type = OCO_KEY_REAL, .size = sizeof(double)};
+  const oco_key key = {.name = "gamma", .type = OCO_KEY_REAL, .member = {.size = sizeof(double), .real = true}};
   oco_parameters_apply(parameters, &key, 1, &config->fluid.gamma); // which also gives the text its standard form
 }
 

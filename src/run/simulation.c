@@ -1,4 +1,5 @@
 #include "run/simulation.h"
+#include "grid/grid.h"
 #include "run/budget.h"
 #include "solver/initial.h"
 
@@ -23,6 +24,7 @@ oco_status oco_simulation_start(oco_simulation *simulation, oco_error *err) {
   oco_status status = oco_backend_select(plan->comm, grid.backend, &grid.backend, err);
   if (status == OCO_OK) status = require_memory(plan, grid.backend, err);
   if (status == OCO_OK) status = oco_grid_create(plan->comm, &grid, &simulation->grid, err);
+  if (status == OCO_OK) simulation->grid->message_self = plan->config.message_self;
   if (status == OCO_OK)
     status = oco_fluid_create(simulation->grid, &plan->config.fluid, plan->problem, &simulation->fluid, err);
   if (status != OCO_OK) return status;

@@ -1,4 +1,5 @@
 #include "run/simulation.h"
+#include "utils/ranks.h"
 #include <math.h>
 #include <ocotillo/solver.h>
 #include <stdlib.h>
@@ -20,9 +21,7 @@ static int split_lines(char *text, const char **lines) {
 
 oco_status oco_solver_create(MPI_Comm comm, const char *path, const char *keys, oco_solver **out, oco_error *err) {
   *out = NULL;
-  int started;
-  MPI_Initialized(&started);
-  if (!started) return oco_fail(err, OCO_ERR_INPUT, "a solver needs MPI: call oco_initialize or MPI_Init first");
+  if (oco_comm_check(comm, err) != OCO_OK) return OCO_ERR_INPUT;
   char *text = strdup(keys ? keys : "");
   const char **lines = text ? calloc(strlen(text) / 2 + 1, sizeof *lines) : NULL;
   oco_solver *solver = calloc(1, sizeof *solver);

@@ -2,6 +2,7 @@
 #include "utils/driver.h"
 #include "utils/host.h"
 #include "utils/memory.h"
+#include "utils/ranks.h"
 #include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
@@ -125,6 +126,7 @@ void oco_free(void *memory) {
 }
 
 oco_status oco_memory_report(MPI_Comm comm, oco_space space, oco_memory_usage *out, oco_error *err) {
+  if (oco_comm_check(comm, err) != OCO_OK) return OCO_ERR_INPUT;
   size_t free_bytes = 0, total_bytes = 0;
   oco_status status = check_space(space, err);
   if (status == OCO_OK) status = room_in(space, &free_bytes, &total_bytes, err);

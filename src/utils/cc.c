@@ -21,14 +21,15 @@
 
 enum { MAX_WORDS = 64 };
 
-/// Writes `head` and `text` to folder/below/name.
-static bool put(const char *folder, const char *below, const char *name, const char *head, const char *text) {
+/// Writes a text to folder/below/name.
+static bool put(const char *folder, const char *below, const char *name, oco_source source) {
   char path[PATH_MAX], parent[PATH_MAX];
   snprintf(path, sizeof path, "%s/%s/%s", folder, below, name);
   memcpy(parent, path, sizeof path);
   FILE *file = oco_make_folders(dirname(parent), S_IRWXU) ? fopen(path, "we") : NULL;
   if (!file) return false;
-  const bool written = fprintf(file, "%s%s\n", head, text) >= 0;
+  oco_write_line_mark(file, source.name, 1);
+  const bool written = fprintf(file, "%s\n", source.text) >= 0;
   return fclose(file) == 0 && written;
 }
 
@@ -44,14 +45,10 @@ static oco_blob take(const char *folder, const char *name) {
 }
 
 static oco_status lay_out(const char *folder, oco_source source, oco_error *err) {
-  char *line = oco_line_directive(source.name, 1);
-  bool written = line && put(folder, ".", "source.c", line, source.text);
+  bool written = put(folder, ".", "source.c", source);
   for (int i = 0; written && i < oco_embedded_count; i++)
-    written = put(folder, "include", oco_embedded_files[i].name, "", oco_embedded_files[i].text);
-  const oco_status status =
-      written ? OCO_OK : oco_fail(err, OCO_ERR_IO, "cannot write to '%s': %s", folder, strerror(errno));
-  free(line);
-  return status;
+    written = put(folder, "include", oco_embedded_files[i].name, oco_embedded_files[i]);
+  return written ? OCO_OK : oco_fail(err, OCO_ERR_IO, "cannot write to '%s': %s", folder, strerror(errno));
 }
 
 /// Runs the words of `command` in `folder`, with their output in its file "log". Returns 0 or an errno.

@@ -1,7 +1,6 @@
 // What compiling for the host and for the GPU have in common.
 #include "utils/cache.h"
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,17 +19,11 @@ const char *oco_embedded_text(const char *name) {
   return NULL;
 }
 
-char *oco_line_directive(const char *file, int line) {
-  char *text = NULL;
-  size_t bytes;
-  FILE *stream = open_memstream(&text, &bytes);
-  if (!stream) return NULL;
-  fprintf(stream, "#line %d \"", line);
+void oco_write_line_mark(FILE *out, const char *file, int line) {
+  fprintf(out, "#line %d \"", line);
   for (const unsigned char *c = (const unsigned char *)file; *c; c++)
-    fprintf(stream, *c < ' ' ? "\\%03o" : strchr("\"\\?", *c) ? "\\%c" : "%c", *c);
-  fputs("\"\n", stream);
-  fclose(stream);
-  return text;
+    fprintf(out, *c < ' ' ? "\\%03o" : strchr("\"\\?", *c) ? "\\%c" : "%c", *c);
+  fputs("\"\n", out);
 }
 
 static oco_digest add_text(oco_digest digest, const char *text) {

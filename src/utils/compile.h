@@ -1,6 +1,7 @@
 // The one service that compiles text at run time, and caches the result.
 #pragma once
 #include <ocotillo/status.h>
+#include <stdio.h>
 
 /// Text to compile. It may include any embedded header, but no other file of the user's, which the cache could not
 /// watch. On the GPU it is C++17 in which unmarked functions are device functions; `restrict`, `_Bool` and the common
@@ -10,18 +11,15 @@ typedef struct {
   const char *text;
 } oco_source;
 
-/// A file built into the library, under the name that #include lines use.
-typedef struct {
-  const char *name, *text;
-} oco_embedded_file;
-extern const oco_embedded_file oco_embedded_files[];
+/// The files built into the library, under the names that #include lines use.
+extern const oco_source oco_embedded_files[];
 extern const int oco_embedded_count;
 
 /// The text of an embedded file, or NULL.
 const char *oco_embedded_text(const char *name);
 
-/// A line `#line LINE "FILE"`, with its newline, that is safe for any file name. The caller frees it.
-char *oco_line_directive(const char *file, int line);
+/// Writes a line `#line LINE "FILE"` that is safe for any file name.
+void oco_write_line_mark(FILE *out, const char *file, int line);
 
 /// Succeeds where NVRTC is at hand, and otherwise says why not.
 oco_status oco_gpu_compiler_find(oco_error *err);

@@ -6,10 +6,17 @@ template <class T> struct oco_unreferenced<T &> { using type = T; };
 template <class T> using oco_type_of = typename oco_unreferenced<T>::type;
 
 #define restrict __restrict__
+#define register
+#define _Alignas alignas
 #define _Bool bool
 #define _Static_assert static_assert
 #define __typeof__(value) oco_type_of<decltype(value)>
 
+// assert
+#define __extension__(...) [&] __VA_ARGS__()
+#define __assert_fail(text, file, line, function) (printf("%s:%d: assertion failed: %s\n", file, line, text), __trap())
+
+// <math.h>
 #define __builtin_inff() __int_as_float(0x7f800000)
 #define __builtin_inf() ((double)__builtin_inff())
 #define __builtin_huge_valf() __builtin_inff()

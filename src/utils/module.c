@@ -1,6 +1,7 @@
 // Compiled kernels, loaded on this process's GPU. An oco_module is the driver's own handle.
 #include "utils/compiled.h"
 #include "utils/driver.h"
+#include <ocotillo/ranks.h>
 #include <stdlib.h>
 
 oco_status oco_module_load(const void *image, oco_module **out, oco_error *err) {
@@ -13,12 +14,11 @@ oco_status oco_module_create(MPI_Comm comm, oco_source source, oco_module **out,
   const int architecture = oco_gpu_traits_of_device().architecture;
   MPI_Comm alike;
   MPI_Comm_split(comm, architecture, 0, &alike);
-  int rank;
-  MPI_Comm_rank(alike, &rank);
 
   oco_blob image = {0};
   oco_status status = oco_gpu_enter(err);
-  if (status == OCO_OK && rank == 0) status = oco_compile_gpu(source, architecture, &image.data, &image.bytes, err);
+  if (status == OCO_OK && oco_rank(alike) == 0)
+    status = oco_compile_gpu(source, architecture, &image.data, &image.bytes, err);
   status = oco_blob_share(alike, status, &image, err);
   MPI_Comm_free(&alike);
   if (status == OCO_OK) status = oco_module_load(image.data, out, err);

@@ -2,6 +2,7 @@
 #include "utils/devices.h"
 #include "utils/driver.h"
 #include "utils/host.h"
+#include "utils/ranks.h"
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
@@ -50,23 +51,20 @@ static void count_sharers(MPI_Comm comm, MPI_Comm node) {
 
 /// Leaves `placement.device` at -1 if no rank sees a GPU, and none was demanded.
 static oco_status take_gpu(MPI_Comm comm, MPI_Comm node, bool demanded, oco_error *err) {
-  int devices, rank_on_node;
+  int devices;
   oco_error reason;
   oco_status status = oco_gpu_count(&devices, &reason);
   bool needed = demanded || devices > 0 || status != OCO_OK;
   MPI_Allreduce(MPI_IN_PLACE, &needed, 1, MPI_C_BOOL, MPI_LOR, comm);
   if (!needed) return OCO_OK;
 
-  MPI_Comm_rank(node, &rank_on_node);
   status = devices == 0 ? OCO_ERR_DEVICE : oco_gpu_compiler_find(&reason);
   if (status == OCO_OK)
-    status = oco_device_select(oco_gpu_in_use() ? oco_gpu_index() : oco_choose_device(rank_on_node, devices), &reason);
-  if (status != OCO_OK) {
-    int rank;
-    MPI_Comm_rank(comm, &rank);
-    oco_fail(err, status, "rank %d has no GPU that it can use: %s. Choose the backend cpu to run without one", rank,
-             reason.message);
-  }
+    status =
+        oco_device_select(oco_gpu_in_use() ? oco_gpu_index() : oco_choose_device(oco_rank(node), devices), &reason);
+  if (status != OCO_OK)
+    oco_fail(err, status, "rank %d has no GPU that it can use: %s. Choose the backend cpu to run without one",
+             oco_rank(comm), reason.message);
   status = oco_agree(comm, status, err);
   if (status != OCO_OK) return status;
   placement.device = oco_gpu_index();
@@ -76,6 +74,7 @@ static oco_status take_gpu(MPI_Comm comm, MPI_Comm node, bool demanded, oco_erro
 
 oco_status oco_backend_select(MPI_Comm comm, oco_backend wanted, oco_backend *chosen, oco_error *err) {
   *chosen = OCO_BACKEND_CPU;
+  if (oco_comm_check(comm, err) != OCO_OK) return OCO_ERR_INPUT;
   int range[2] = {(int)wanted, -(int)wanted};
   MPI_Allreduce(MPI_IN_PLACE, range, 2, MPI_INT, MPI_MAX, comm);
   if (range[0] != -range[1]) return oco_fail(err, OCO_ERR_INPUT, "all ranks must ask for the same backend");

@@ -3,6 +3,7 @@
 #include "utils/files.h"
 #include <dlfcn.h>
 #include <errno.h>
+#include <ocotillo/ranks.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,10 +30,9 @@ static oco_status load(const char *name, oco_blob code, oco_plugin **out, oco_er
 
 oco_status oco_plugin_create(MPI_Comm comm, oco_source source, oco_plugin **out, oco_error *err) {
   *out = NULL;
-  int rank;
-  MPI_Comm_rank(comm, &rank);
   oco_blob code = {0};
-  oco_status status = oco_blob_share(comm, rank == 0 ? oco_compile_host(source, &code, err) : OCO_OK, &code, err);
+  oco_status status =
+      oco_blob_share(comm, oco_rank(comm) == 0 ? oco_compile_host(source, &code, err) : OCO_OK, &code, err);
   if (status == OCO_OK) status = oco_agree(comm, load(source.name, code, out, err), err);
   free(code.data);
   if (status != OCO_OK) {

@@ -1,4 +1,4 @@
-#include <ocotillo/ranks.h>
+#include "utils/ranks.h"
 #include <stdlib.h>
 
 static bool started_here;
@@ -23,6 +23,15 @@ void oco_initialize(void) {
 void oco_finalize(void) {
   if (started_here) MPI_Finalize();
   started_here = false;
+}
+
+oco_status oco_comm_check(MPI_Comm comm, oco_error *err) {
+  int started, ended;
+  MPI_Initialized(&started);
+  MPI_Finalized(&ended);
+  if (ended) return oco_fail(err, OCO_ERR_INPUT, "this call needs MPI, which has been finalized");
+  if (!started) return oco_fail(err, OCO_ERR_INPUT, "this call needs MPI: call oco_initialize or MPI_Init first");
+  return comm == MPI_COMM_NULL ? oco_fail(err, OCO_ERR_INPUT, "this rank's communicator is MPI_COMM_NULL") : OCO_OK;
 }
 
 int oco_rank(MPI_Comm comm) {

@@ -1,5 +1,5 @@
 #include <limits.h>
-#include <ocotillo/status.h>
+#include <ocotillo/ranks.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -15,8 +15,7 @@ oco_status oco_fail(oco_error *err, oco_status code, const char *format, ...) {
 }
 
 oco_status oco_agree(MPI_Comm comm, oco_status status, oco_error *err) {
-  int rank;
-  MPI_Comm_rank(comm, &rank);
+  const int rank = oco_rank(comm);
   int first = status == OCO_OK ? INT_MAX : rank;
   MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, comm);
   if (first == INT_MAX) return status;

@@ -2,6 +2,13 @@
 #pragma once
 #include <ocotillo/base.h>
 
+typedef signed char int8_t;
+typedef unsigned char uint8_t;
+typedef short int16_t;
+typedef unsigned short uint16_t;
+typedef long intptr_t, ptrdiff_t;
+typedef unsigned long uintptr_t;
+
 #define DBL_EPSILON 0x1p-52
 #define DBL_MIN 0x1p-1022
 #define DBL_MAX 0x1.fffffffffffffp+1023
@@ -22,9 +29,14 @@
 #define UINT64_C(value) value##UL
 
 #define M_E 2.718281828459045235
+#define M_LOG2E 1.442695040888963407
+#define M_LOG10E 0.434294481903251828
 #define M_LN2 0.693147180559945309
 #define M_LN10 2.302585092994045684
 #define M_PI 3.141592653589793238
+#define M_1_PI 0.318309886183790672
+#define M_2_PI (2 * M_1_PI)
+#define M_2_SQRTPI 1.128379167095512574
 #define M_PI_2 (M_PI / 2)
 #define M_PI_4 (M_PI / 4)
 #define M_SQRT2 1.414213562373095049

@@ -1,5 +1,6 @@
 // Loops that the tests both run and compile for the GPU.
 #pragma once
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <ocotillo/loop.h>
@@ -55,3 +56,30 @@ OCO_LOOP(classify, (OCO_IN(double, u), OCO_SUM(score)), {
   const bool huge = fabs(*x) >= DBL_MAX || *x == HUGE_VAL || *x == -INFINITY;
   *score = isnan(*x) ? 1 : isinf(*x) && huge ? 10 : isfinite(*x) && signbit(*x) ? 100 : floor(1000 * sin(M_PI / 2));
 });
+
+OCO_LOOP(count_in_bins, (OCO_SCATTER(int, counts), OCO_SCATTER(long, debts), OCO_SCATTER(float, halves)), {
+  oco_atomic_add(&OCO_AT(counts, i % 2), 1);
+  oco_atomic_add(&OCO_AT(debts, i % 2), -(INT64_C(1) << 40));
+  oco_atomic_add(&OCO_AT(halves, i % 2), 0.5);
+});
+
+// clang-format off
+OCO_SHARED(names_that_cuda_has,
+  typedef float real;
+  typedef struct {
+    double x, y;
+  } double2;
+
+  static inline double max(double a, double b) { return a > b ? a : b; }
+  static inline double norm(double2 v) { return hypot(v.x, v.y); }
+);
+
+/// Is in the parts of C that C++ lacks or reads otherwise. `new` becomes the larger of 5 i and 7.
+OCO_LOOP(plain_c, (OCO_USES(names_that_cuda_has), OCO_OUT(real, new), OCO_VALUE(double2, class), OCO_MIN(root)), {
+  assert(i >= 0);
+  register const uint16_t this = i;
+  const double2 scaled = {.y = class.y * this, .x = class.x * this};
+  OCO_AT(new, i) = max(round(norm(scaled)), norm((double2){sqrt(49), i < 0}));
+  *root = sqrt(OCO_AT(new, i));
+});
+// clang-format on

@@ -24,10 +24,11 @@ static int world_size(void) {
   return ranks;
 }
 
-static void check_exchange(oco_grid_options grid, oco_field_options options, int trial) {
+static void check_exchange(oco_grid_options grid, oco_field_options options, bool message_self, int trial) {
   oco_error err;
   options.value = UNTOUCHED;
   const field_copy f = open_field(grid, options);
+  f.grid->message_self = message_self;
   for (generation = 0; generation < 2; generation++) {
     set_real(f, label);
     REQUIRE_OK(oco_field_exchange(f.field, &err));
@@ -35,14 +36,15 @@ static void check_exchange(oco_grid_options grid, oco_field_options options, int
   }
   const oco_exchange *exchange = f.field->exchange;
   const double buffers = (double)(exchange->in.elements + exchange->out.elements) * oco_type_size(options.type);
-  cr_assert(on_all_ranks(grid.message_self || buffers <= oco_field_message_bytes(f.geometry, &options)));
+  cr_assert(on_all_ranks(message_self || buffers <= oco_field_message_bytes(f.geometry, &options)));
   close_field(f);
 }
 
 static void check_random_grids(oco_backend backend, int trials) {
   srand48(2);
   for (int trial = 0; trial < trials;) {
-    oco_grid_options grid = {.backend = backend, .ghosts = (int)(lrand48() % 5), .message_self = lrand48() % 3 == 0};
+    oco_grid_options grid = {.backend = backend, .ghosts = (int)(lrand48() % 5)};
+    const bool message_self = lrand48() % 3 == 0;
     const int dimensions = lrand48() % 2 ? 3 : 1 + (int)(lrand48() % 2);
     for (int axis = 0; axis < dimensions; axis++) {
       grid.cells[axis] = 1 + lrand48() % (lrand48() % 2 ? 4 : 18);
@@ -51,14 +53,13 @@ static void check_random_grids(oco_backend backend, int trials) {
     oco_geometry geometry;
     if (oco_decompose(&grid, world_size(), &geometry, NULL) != OCO_OK) continue;
     const oco_field_options options = {.variables = 8, .ghosts = grid.ghosts, .type = trial % 4, .faces = faces};
-    check_exchange(grid, options, trial++);
+    check_exchange(grid, options, message_self, trial++);
   }
   const oco_grid_options large = {.cells = {29, 23, 17}, .periodic = {true, true, true}, .backend = backend};
-  check_exchange(large, (oco_field_options){.variables = 11, .ghosts = 3}, trials);
-  const oco_grid_options wide = {
-      .cells = {OCO_PARCEL_BYTES / 160, 3}, .periodic = {true, true}, .backend = backend, .message_self = true};
+  check_exchange(large, (oco_field_options){.variables = 11, .ghosts = 3}, false, trials);
+  const oco_grid_options wide = {.cells = {OCO_PARCEL_BYTES / 160, 3}, .periodic = {true, true}, .backend = backend};
   if (world_size() == 1)
-    check_exchange(wide, (oco_field_options){.variables = 4, .ghosts = 3}, trials + 1); // two parcels
+    check_exchange(wide, (oco_field_options){.variables = 4, .ghosts = 3}, true, trials + 1); // two parcels
 }
 
 MPI_TEST(exchange, every_ghost_is_the_image_of_its_real_value, 1, 2, 3, 8) { check_random_grids(OCO_BACKEND_CPU, 40); }
@@ -107,8 +108,9 @@ MPI_TEST(exchange, begin_wraps_and_end_delivers_on_the_gpu, 2) {
 Test(exchange, one_rank_sends_only_if_asked_to, .init = start_mpi, .fini = end_mpi) {
   for (int asked = 0; asked < 2; asked++) {
     oco_error err;
-    const oco_grid_options grid = {.cells = {4, 5, 6}, .periodic = {true, true, true}, .message_self = asked};
+    const oco_grid_options grid = {.cells = {4, 5, 6}, .periodic = {true, true, true}};
     const field_copy f = open_field(grid, (oco_field_options){.ghosts = 1});
+    f.grid->message_self = asked;
     REQUIRE_OK(oco_field_exchange(f.field, &err));
     const oco_traffic *out = &f.field->exchange->out;
     cr_expect_eq(out->elements, asked ? 2 * 6 * 7 : 0);

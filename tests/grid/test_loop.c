@@ -81,6 +81,31 @@ SPACE_TEST(loop, a_table_is_read_and_bins_are_added_to_at_any_index) {
   oco_free(fine.data), oco_free(coarse.data), oco_free(bins.data);
 }
 
+SPACE_TEST(loop, bins_of_any_type_are_added_to) {
+  oco_error err;
+  oco_view counts = new_array(OCO_INT32, space, 2, 1, 1), debts = new_array(OCO_INT64, space, 2, 1, 1);
+  oco_view halves = new_array(OCO_FLOAT, space, 2, 1, 1);
+  REQUIRE_OK(count_in_bins(oco_flat(3001), counts, debts, halves, &err));
+  counts = moved(counts, OCO_HOST), debts = moved(debts, OCO_HOST), halves = moved(halves, OCO_HOST);
+  for (int i = 0; i < 2; i++) {
+    cr_expect_eq(OCO_ELEMENT(int32_t, counts, i, 0, 0), 1501 - i);
+    cr_expect_eq(OCO_ELEMENT(int64_t, debts, i, 0, 0), (i - 1501) * (INT64_C(1) << 40));
+    cr_expect_eq(OCO_ELEMENT(float, halves, i, 0, 0), (1501 - i) / 2.0);
+  }
+  oco_free(counts.data), oco_free(debts.data), oco_free(halves.data);
+}
+
+SPACE_TEST(loop, a_body_means_what_it_means_in_c) {
+  oco_error err;
+  double root;
+  oco_view u = new_array(OCO_FLOAT, space, 4, 1, 1);
+  REQUIRE_OK(plain_c(oco_flat(4), u, (double2){3, 4}, &root, &err));
+  u = moved(u, OCO_HOST);
+  cr_expect_arr_eq(u.data, ((float[]){7, 7, 10, 15}), 4 * sizeof(float));
+  cr_expect_eq(root, sqrt(7), "the root of a float is a double");
+  oco_free(u.data);
+}
+
 SPACE_TEST(loop, several_reductions_in_one_pass_match_closed_forms) {
   static const int64_t sizes[][3] = {{1, 1, 1}, {9001, 1, 1}, {90, 33, 1}, {37, 11, 10}};
   oco_error err;
@@ -153,6 +178,8 @@ Test(loop, all_of_that_holds_on_the_gpu, .init = start_mpi, .fini = end_mpi) {
   a_red_black_sweep_in_place_has_the_bits_of_a_serial_one(OCO_DEVICE);
   an_iteration_sees_its_own_write_through_an_overlapping_view(OCO_DEVICE);
   a_table_is_read_and_bins_are_added_to_at_any_index(OCO_DEVICE);
+  bins_of_any_type_are_added_to(OCO_DEVICE);
+  a_body_means_what_it_means_in_c(OCO_DEVICE);
   several_reductions_in_one_pass_match_closed_forms(OCO_DEVICE);
   several_reductions_in_one_pass_match_closed_forms(OCO_MANAGED);
   an_exact_sum_cancels_terms_of_any_size_on_any_thread_count(OCO_DEVICE);

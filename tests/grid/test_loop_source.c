@@ -1,6 +1,8 @@
 // Compiles loops for the GPU, which needs no GPU.
 #include "support/compile_loops.h"
 
+#include "grid/bandwidth_loops.h"
+#include "grid/copy_loops.h"
 #include "sample_loops.h"
 #include <stdio.h>
 
@@ -15,6 +17,22 @@ Test(loop_source, kernels_compile_for_an_old_and_a_new_architecture) {
     form = (oco_loop_form){.dimensions = new ? 1 : 2, .unit = true, .apart = new, .striding = true};
     REQUIRE_OK(survey(none, v, NULL, NULL, NULL, NULL, &err));
     REQUIRE_OK(new ? classify(none, v, NULL, &err) : coarsen(none, v, v, v, &err));
+    REQUIRE_OK(new ? plain_c(none, v, (double2){0}, NULL, &err) : count_in_bins(none, v, v, v, &err));
+  }
+}
+
+Test(loop_source, so_do_the_copies_and_the_bandwidth_kernels) {
+  oco_error err;
+  const oco_range none = {0};
+  const oco_view v = {0};
+  for (architecture = 75; architecture <= 90; architecture += 15) {
+    const bool new = architecture == 90;
+    form = (oco_loop_form){.dimensions = 3, .apart = true};
+    REQUIRE_OK((new ? narrow : copy_int64s)(none, v, v, &err));
+    form = (oco_loop_form){.dimensions = 1, .unit = true, .apart = true};
+    REQUIRE_OK((new ? triad_double : triad_float)(none, v, v, v, &err));
+    form.striding = true;
+    REQUIRE_OK((new ? dot_float : dot_double)(none, v, v, NULL, &err));
   }
 }
 

@@ -23,7 +23,7 @@ static const oco_key sample_keys[] = {
     {"cooling", OCO_KEY_SWITCH, OCO_MEMBER(sample, cooling), "0", NULL, "Cooling"},
     {"outdir", OCO_KEY_TEXT, OCO_MEMBER(sample, outdir), ".", NULL, "Folder"},
     {"chemistry.kind", OCO_KEY_TEXT, OCO_MEMBER(sample, kind), "none", NULL, "Chemistry"},
-    {"n_steps_output", OCO_KEY_IGNORED, 0, 0, NULL, NULL, "No effect"},
+    {"n_steps_output", OCO_KEY_IGNORED, {0}, NULL, NULL, "No effect"},
 };
 enum { SAMPLE_KEYS = sizeof sample_keys / sizeof *sample_keys };
 

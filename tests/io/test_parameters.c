@@ -1,3 +1,4 @@
+#include "io/parameters.h"
 #include "io/sample_keys.h"
 #include "support/support.h"
 #include <stdio.h>
@@ -157,6 +158,8 @@ Test(parameters, a_faulty_table_is_reported) {
       {{"a b", OCO_KEY_REAL, OCO_MEMBER(sample, speed), "1", NULL, NULL}, "cannot be a key's name"},
       {{"GAMMA", OCO_KEY_REAL, OCO_MEMBER(sample, speed), "2", NULL, NULL}, "cannot tell it from the key 'gamma'"},
       {{"a", OCO_KEY_REAL, OCO_MEMBER(sample, cooling), "1", NULL, NULL}, "do not suit the type"},
+      {{"a", OCO_KEY_REAL, OCO_MEMBER(sample, nx), "1", NULL, NULL}, "do not suit the type"},
+      {{"a", OCO_KEY_INTEGER, OCO_MEMBER(sample, speed), "1", NULL, NULL}, "do not suit the type"},
       {{"a", OCO_KEY_REAL, OCO_MEMBER(sample, speed), "1", "> 0", NULL}, "no interval"},
       {{"a", OCO_KEY_REAL, OCO_MEMBER(sample, speed), "1", "(-inf, 0]", NULL}, "at most 0, not '1'"},
   };

@@ -50,7 +50,7 @@ def test_keys_and_tables_are_found_beside_the_input_file_and_checked(ocotillo):
 
 def test_ordinary_c_means_the_same_on_each_backend(ocotillo, backend):
     sample = ROOT / "tests/problems/samples/ordinary_c.c"
-    ocotillo(ocotillo.write_input(problem=sample, backend=backend, **RUN))
+    assert "global" not in ocotillo(ocotillo.write_input(problem=sample, backend=backend, **RUN)).stderr
     last = read_history(ocotillo.folder / "o")[-1]
     assert [last[f"t{n}"] / (8 * last["step"]) for n in range(1, 10)] == pytest.approx(range(1, 10), rel=1e-14)
 
@@ -87,6 +87,17 @@ def test_an_edit_to_a_header_is_compiled_recorded_and_noticed_on_restart(ocotill
     assert np.all(read_fields(ocotillo.folder / "fresh", 0)["density"] == 3)
 
 
+def test_a_global_that_the_gpu_would_not_see_change_gets_a_warning(ocotillo):
+    text = f"""
+    static double fixed = 1, rates[2];
+    {INITIAL} {{ gas->rho = gas->p = rates[0] = fixed; }}
+    {UPDATE} {{ gas->p += fixed * rates[0]; }}
+    OCO_PROBLEM = {{.initial = initial, .update = update}};"""
+    warnings = ocotillo("check", write_problem(ocotillo, text, backend="cpu")).stderr
+    assert "the global 'rates'" in warnings
+    assert "'fixed'" not in warnings
+
+
 def test_a_hook_that_ruins_a_cell_is_named_with_it(ocotillo, backend):
     text = STILL + UPDATE + " { if (at.i == 5) gas->p = -1; }\nOCO_PROBLEM = {.initial = initial, .update = update};"
     message = ocotillo.fails(write_problem(ocotillo, text, backend=backend))
@@ -103,9 +114,10 @@ def test_a_hook_that_ruins_a_cell_is_named_with_it(ocotillo, backend):
         (STILL + 'OCO_PROBLEM = {.initial = initial, .scalars = {"a,b"}};', "'a,b' must be"),
         (STILL + 'OCO_PROBLEM = {.initial = initial, .measures = {{"a"}}};', "each needs the other"),
         (STILL + UPDATE + ' {}\nOCO_PROBLEM = {.initial = initial, .update = update, .tallies = {"mass"}};', "'mass'"),
+        (INITIAL + " { gas->rho = at.i != 5; }\nOCO_PROBLEM = {.initial = initial};", "the hook .initial"),
         (INITIAL + " { gas->rho = gas->p = gas->by = 1; }\nOCO_PROBLEM = {.initial = initial};", ".mhd = true"),
     ],
-    ids=["line", "no_list", "wrong_hook", "name", "no_hook", "taken_name", "field"],
+    ids=["line", "no_list", "wrong_hook", "name", "no_hook", "taken_name", "no_pressure", "field"],
 )
 def test_a_faulty_file_is_refused_with_the_cause(ocotillo, text, reason):
     assert reason in ocotillo.fails(write_problem(ocotillo, text, backend="cpu"))

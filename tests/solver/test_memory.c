@@ -1,6 +1,7 @@
 // What a solver allocates: no more than its share, and nothing that it does not give back.
 #include "solver/fluid.h"
 #include "support/flow.h"
+#include "utils/driver.h"
 #include <malloc.h>
 
 static double own_bytes(void) {
@@ -12,8 +13,8 @@ static double own_bytes(void) {
 
 static double heap_bytes(void) { return (double)(mallinfo2().uordblks + mallinfo2().hblkhd); }
 
-static void one_life(void) {
-  step(flow("init=Riemann rho_l=1 vx_l=-20 P_l=0.4 rho_r=1 vx_r=20 P_r=0.4 diaph=0.5 nx=16"), 4);
+static void one_life(const char *keys) {
+  step(flow("init=Riemann rho_l=1 vx_l=-20 P_l=0.4 rho_r=1 vx_r=20 P_r=0.4 diaph=0.5 nx=16 %s", keys), 4);
   free_flows();
 }
 
@@ -25,19 +26,39 @@ Test(memory, a_thousand_solvers_leave_nothing_on_the_host, .fini = end_flows) {
   double least_growth = INFINITY;
   for (int round = 0; round < 10; round++) {
     const double heap = heap_bytes();
-    for (int n = 0; n < 100; n++) one_life();
+    for (int n = 0; n < 100; n++) one_life("");
     least_growth = fmin(least_growth, heap_bytes() - heap);
   }
   EXPECT_NEAR(own_bytes(), own, 0);
   cr_expect_lt(least_growth, 100 * 16, "the heap grows by %g bytes or more in each round", least_growth);
 }
 
+static oco_driver_calls driver;
+static int modules, events, made;
+
+static int load_module(oco_module **out, const void *image) {
+  return made++, modules++, driver.cuModuleLoadData(out, image);
+}
+static int unload_module(oco_module *module) { return modules--, driver.cuModuleUnload(module); }
+static int create_event(oco_event *out, unsigned flags) { return made++, events++, driver.cuEventCreate(out, flags); }
+static int destroy_event(oco_event event) { return events--, driver.cuEventDestroy(event); }
+
+static void count_modules_and_events(void) {
+  driver = oco_driver;
+  oco_driver.cuModuleLoadData = load_module;
+  oco_driver.cuModuleUnload = unload_module;
+  oco_driver.cuEventCreate = create_event;
+  oco_driver.cuEventDestroy = destroy_event;
+}
+
 Test(memory, solvers_leave_nothing_on_the_device, .fini = end_flows) {
   on_gpu();
-  one_life();
+  one_life("");
   const double own = own_bytes();
-  for (int n = 0; n < 30; n++) one_life();
+  count_modules_and_events();
+  for (int n = 0; n < 30; n++) one_life(n % 2 ? "" : "xl_bcnd=periodic xu_bcnd=periodic message_self=1");
   EXPECT_NEAR(own_bytes(), own, 0);
+  cr_expect(made > 0 && modules == 0 && events == 0, "%d modules and %d events are left", modules, events);
 }
 
 LONG_FLOW_TEST(memory, stays_flat_over_many_steps) {

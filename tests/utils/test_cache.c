@@ -1,14 +1,16 @@
 // The cache of compiled code, with a compiler that only counts its runs.
+#include "support/scratch.h"
+#include "support/support.h"
 #include "utils/cache.h"
-#include "utils/scratch.h"
 #include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-TestSuite(cache, .init = enter_scratch, .fini = leave_scratch);
+TestSuite(cache, .init = enter_scratch_with_cache, .fini = remove_scratch);
 
 enum { CODE_BYTES = 100000, NOBODY = 65534 };
 enum { HIT, MISS, WRONG };

@@ -1,18 +1,20 @@
 // Real compilers: the system's for the host, and NVRTC.
+#include "support/scratch.h"
+#include "support/support.h"
 #include "utils/compiled.h"
-#include "utils/scratch.h"
 #include <dirent.h>
+#include <string.h>
 #include <sys/wait.h>
 
 static oco_error err;
 
 static void start(void) {
   start_mpi();
-  enter_scratch();
+  enter_scratch_with_cache();
 }
 
 static void end(void) {
-  leave_scratch();
+  remove_scratch();
   end_mpi();
 }
 
@@ -76,7 +78,7 @@ Test(compile, a_host_error_names_the_file_and_line_whatever_the_file_is_called, 
   cr_expect(strstr(err.message, "missing"), "%s", err.message);
 }
 
-Test(compile, a_node_with_no_compiler_takes_from_the_cache, .init = enter_scratch, .fini = leave_scratch) {
+Test(compile, a_node_with_no_compiler_takes_from_the_cache, .init = enter_scratch_with_cache, .fini = remove_scratch) {
   const pid_t login_node = fork();
   oco_blob code;
   if (login_node == 0) _exit(oco_compile_host(cells, &code, NULL));
@@ -91,24 +93,22 @@ Test(compile, a_node_with_no_compiler_takes_from_the_cache, .init = enter_scratc
 }
 
 MPI_TEST(compile, only_rank_0_needs_a_compiler_and_all_hear_of_its_errors, 3) {
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  enter_scratch();
-  if (rank > 0) setenv("CC", "no-such-compiler", 1);
+  enter_scratch_with_cache();
+  if (world_rank() > 0) setenv("CC", "no-such-compiler", 1);
   oco_plugin *plugin;
   cr_expect(
       on_all_ranks(oco_plugin_create(MPI_COMM_WORLD, cells, &plugin, &err) == OCO_OK && call_cells(plugin) == -9));
   oco_plugin_destroy(plugin);
   const oco_status status = oco_plugin_create(MPI_COMM_WORLD, (oco_source){"bad.c", "int x = y;"}, &plugin, &err);
   cr_expect(on_all_ranks(status == OCO_ERR_COMPILE && strstr(err.message, "bad.c:1:")));
-  leave_scratch();
+  remove_scratch();
 }
 
 static void require_nvrtc(void) {
   if (oco_gpu_compiler_find(&err) != OCO_OK) cr_skip_test("needs NVRTC: %s", err.message);
 }
 
-Test(compile, gpu_text_compiles_for_old_and_new_with_no_gpu, .init = enter_scratch, .fini = leave_scratch) {
+Test(compile, gpu_text_compiles_for_old_and_new_with_no_gpu, .init = enter_scratch_with_cache, .fini = remove_scratch) {
   require_nvrtc();
   char *text;
   cr_assert(asprintf(&text,

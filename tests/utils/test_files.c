@@ -1,11 +1,13 @@
-#include "utils/scratch.h"
+#include "support/scratch.h"
+#include "support/support.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 
-TestSuite(files, .init = enter_scratch, .fini = leave_scratch);
+TestSuite(files, .init = enter_scratch, .fini = remove_scratch);
 
 Test(files, folders_are_made_with_their_parents_in_any_spelling) {
-  const char *paths[] = {"a/b/c", "a/b/c", "d//e/", "./f/../g/h", "/", scratch};
+  const char *paths[] = {"a/b/c", "a/b/c", "d//e/", "./f/../g/h", "/", scratch_folder};
   for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
     cr_expect(oco_make_folders(paths[i], 0700) && access(paths[i], X_OK) == 0, "%s", paths[i]);
 }

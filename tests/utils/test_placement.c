@@ -1,10 +1,12 @@
 // The choice of backend, GPU and threads.
+#include "support/scratch.h"
+#include "support/support.h"
 #include "utils/devices.h"
 #include "utils/gpu.h"
 #include "utils/host.h"
-#include "utils/scratch.h"
 #include <math.h>
 #include <omp.h>
+#include <string.h>
 
 static oco_error err;
 static oco_backend chosen;
@@ -49,7 +51,7 @@ Test(placement, threads_fill_the_cores_and_never_overfill_them) {
     }
 }
 
-Test(placement, the_tightest_control_group_counts, .init = enter_scratch, .fini = leave_scratch) {
+Test(placement, the_tightest_control_group_counts, .init = enter_scratch, .fini = remove_scratch) {
   write_text("new", "0::/job/step\n");
   write_text("groups/cpu.max", "max 100000\n");
   write_text("groups/job/cpu.max", "250000 100000\n");

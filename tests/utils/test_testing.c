@@ -58,10 +58,7 @@ OCO_TEST_WITH(doomed, one_thread, (.shapes = {{.block = {7}}, {.grid = {3}, .blo
 OCO_TEST_WITH(doomed, all_threads, (.shapes = {{.grid = {2, 3}, .cluster = {1}, .block = {4, 5}}}),
               { OCO_CHECK_NEAR(here.thread.rank ? 1.5 : NAN, 1, 0.25); });
 
-OCO_TEST(doomed, only_c, {
-  const int class = 1;
-  OCO_CHECK(class);
-});
+OCO_TEST(doomed, host_only, { OCO_CHECK(oco_wall_time() > 0); });
 
 OCO_TEST_WITH(doomed, ragged, (.shapes = {{.grid = {3}, .cluster = {2}}}), { OCO_CHECK(true); });
 
@@ -108,7 +105,7 @@ Test(testing, a_cluster_must_divide_the_grid) {
 
 Test(testing, a_body_that_the_gpu_cannot_compile_fails_even_with_no_gpu) {
   if (oco_gpu_compiler_find(NULL) != OCO_OK) cr_skip_test("needs NVRTC");
-  expect_verdict(&oco_test_doomed_only_c, OCO_BACKEND_GPU, OCO_TEST_FAILED, __FILE__);
+  expect_verdict(&oco_test_doomed_host_only, OCO_BACKEND_GPU, OCO_TEST_FAILED, __FILE__);
 }
 
 Test(testing, filters_skip_by_architecture, .init = start_mpi, .fini = end_mpi) {

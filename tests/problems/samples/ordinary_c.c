@@ -3,6 +3,7 @@
 #include "ordinary_c.h"
 #include <float.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h> /* a comment that
                        goes on */
 
@@ -33,14 +34,31 @@ static const source sources[] = {
     },
 };
 
-static double pick(const double *restrict values, int n) { return values[n]; }
+static double pick(const double *restrict class, int new) { return class[new]; }
 static double dot(oco_vector a, oco_vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
+typedef struct {
+  double dye;
+} settings;
+
+static const oco_key keys[] = {
+    {.name = "dye", .type = OCO_KEY_REAL, .member = OCO_MEMBER(settings, dye), .fallback = "0.25"}};
+
+static int complaints;
+
+// Only the host needs these two, and only it can compile them.
+static void complain(FILE *out) {
+  char *text = calloc(32, 1);
+  complaints += fputs(strcpy(text, "a string has changed\n"), out) >= 0;
+  free(text);
+}
+
 static void initial(const oco_setup *setup, oco_point at, oco_gas *gas) {
-#ifndef OCO_ON_GPU
-  if (strlen(sources[0].label) != 14) fputs("a string has changed\n", stderr);
+  const settings *key = oco_keys(setup);
+#ifndef QUIET
+  if (strlen(sources[0].label) != 14) complain(stderr);
 #endif
-  *gas = (oco_gas){.p = 1, .scalar = {0.25}, .rho = 1};
+  *gas = (oco_gas){.p = 1, .scalar = {key->dye}, .rho = 1};
 }
 
 static void update(const oco_setup *setup, oco_point at, oco_gas *gas, double *tally) {
@@ -62,6 +80,7 @@ static void update(const oco_setup *setup, oco_point at, oco_gas *gas, double *t
 
 OCO_PROBLEM = {
     .update = update,
+    .keys = OCO_KEYS(settings, keys),
     .tallies = {"t1", "t2", "t3", "t4", "t5", "t6", "t7", "t8", "t9"},
     .initial = initial,
     .scalars = {"dye"},

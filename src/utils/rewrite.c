@@ -3,53 +3,20 @@
 //     (type){a, b}        as   oco_type_of<type>{a, b}
 //     {.y = b, .x = a}    as   oco_designated([&](auto &oco_it) { oco_assign(oco_it.y, b); oco_assign(oco_it.x, a); })
 //
-// and drops #include lines, which cannot stand in a namespace. All else passes through.
-#include "problems/dialect.h"
-#include "utils/compile.h"
-#include <ctype.h>
-#include <string.h>
-
-// Tokens
-
-/// Past blanks and comments.
-static const char *skip(const char *at) {
-  for (;;) {
-    if (isspace((unsigned char)*at) || *at == '\\') {
-      at++;
-    } else if (at[0] == '/' && at[1] == '/') {
-      at = strchrnul(at, '\n');
-    } else if (at[0] == '/' && at[1] == '*') {
-      const char *end = strstr(at + 2, "*/");
-      at = end ? end + 2 : strchr(at, '\0');
-    } else {
-      return at;
-    }
-  }
-}
-
-static bool is_word_part(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
-/// Past the word, string or single character at `at`.
-static const char *token_end(const char *at) {
-  if (*at == '"' || *at == '\'') {
-    const char quote = *at++;
-    while (*at && *at != quote && *at != '\n') at += at[0] == '\\' && at[1] ? 2 : 1;
-    return *at ? at + 1 : at;
-  }
-  if (!is_word_part(*at)) return *at ? at + 1 : at;
-  while (is_word_part(*at)) at++;
-  return at;
-}
-
-static const char *next(const char *token) { return skip(token_end(token)); }
-
-static bool is(const char *token, const char *word) {
-  return (size_t)(token_end(token) - token) == strlen(word) && strncmp(token, word, strlen(word)) == 0;
-}
+// It also renames what only C++ reserves, and drops #include lines, which cannot stand in a namespace.
+#include "utils/rewrite.h"
+#include "utils/tokens.h"
 
 static bool is_designator(const char *token) { return *token == '.' && !isdigit((unsigned char)token[1]); }
 
-// Rewriting
+static bool is_reserved(const char *token) {
+  static const char *const words[] = {"catch",     "class", "delete",   "explicit", "export",    "friend", "mutable",
+                                      "namespace", "new",   "operator", "private",  "protected", "public", "template",
+                                      "this",      "throw", "try",      "typeid",   "typename",  "using",  "virtual"};
+  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+    if (is(token, words[i])) return true;
+  return false;
+}
 
 typedef struct {
   char close;      ///< the bracket that ends it
@@ -120,12 +87,6 @@ static bool rewrite_list(rewriter *r, const char *token) {
   return *token == ',';
 }
 
-static const char *directive_end(const char *at) {
-  do at = strchrnul(at + 1, '\n');
-  while (*at && at[at[-1] == '\r' ? -2 : -1] == '\\');
-  return at;
-}
-
 /// Returns the end of what it has dealt with.
 static const char *rewrite_token(rewriter *r, const char *token) {
   const char *end = token_end(token);
@@ -151,33 +112,18 @@ static const char *rewrite_token(rewriter *r, const char *token) {
     if (strchr("([{", *token))
       open_group(r, token);
     else
-      fwrite(token, 1, (size_t)(end - token), r->out);
+      fprintf(r->out, "%s%.*s", is_reserved(token) ? "oco_c_" : "", (int)(end - token), token);
   }
   r->after_cast = *token == inner.close && inner.cast;
   r->previous = token;
   return end;
 }
 
-void oco_write_as_cxx(FILE *out, const char *code) {
-  rewriter r = {.out = out, .previous = ";", .macro_end = code};
+void oco_write_as_cxx(FILE *out, const char *code, bool in_function) {
+  rewriter r = {.out = out, .groups = {{.local = in_function}}, .previous = ";", .macro_end = code};
   while (*code) {
     const char *token = skip(code);
     fwrite(code, 1, (size_t)(token - code), out);
     code = *token ? rewrite_token(&r, token) : token;
-  }
-}
-
-void oco_write_undefs(FILE *out, const char *code) {
-  const char *const standard[] = {oco_embedded_text("utils/system.cuh"), oco_embedded_text("ocotillo/base.h")};
-  for (const char *token = skip(code); *token; token = next(token)) {
-    if (!isupper((unsigned char)*token) || strncmp(token, "OCO_", 4) == 0) continue;
-    const int length = (int)(token_end(token) - token);
-    char definition[64];
-    snprintf(definition, sizeof definition, "#define %.*s", length, token);
-    bool kept = false;
-    for (int i = 0; i < 2; i++)
-      for (const char *at = standard[i]; (at = strstr(at, definition)); at++)
-        kept |= !is_word_part(at[strlen(definition)]);
-    if (!kept) fprintf(out, "#undef %.*s\n", length, token);
   }
 }
