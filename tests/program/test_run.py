@@ -55,7 +55,7 @@ def test_a_log_has_the_banner_and_ends_with_the_rate(ocotillo, backend):
 def test_a_terminal_gets_a_bar(ocotillo, launcher):
     ours, theirs = pty.openpty()
     redirect = ["sh", "-c", f'exec "$@" > {os.ttyname(theirs)} 2>&1', "sh"]
-    ocotillo.start(ocotillo.write_input(**SOD), tout=1e9, outstep=1e9, prefix=redirect + launcher)
+    ocotillo.start(ocotillo.write_input(**SOD), tout=1e9, outstep=1e9, backend="cpu", prefix=redirect + launcher)
     shown = b""
     while b" left" not in shown:
         assert b"ocotillo:" not in shown

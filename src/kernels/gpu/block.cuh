@@ -57,7 +57,6 @@ template <bool SECOND> struct Block {
 
   static constexpr int offer_slot = 0, flux_slot = oco_offer_values(chosen, SECOND);
   static constexpr int field_slot = flux_slot + oco_flux_values(chosen), parking_slot = oco_mail_values(chosen, SECOND);
-  static constexpr int old_slot = parking_slot + oco_parked_values(chosen, SECOND, tile().parked);
   static constexpr int slots = oco_slot_count(chosen, SECOND, tile());
 
   /// A slot of the thread `row` rows above this one.

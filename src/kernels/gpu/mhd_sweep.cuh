@@ -13,8 +13,6 @@ template <bool SECOND> struct MhdSweep {
   // The mail after the offers and the fluxes: first what goes up a row, then what comes down.
   enum { CELL_X = B::field_slot, CELL_Z, Z_RIM, X_RIM = Z_RIM + 3, EDGE_X = X_RIM + 3, EDGE_Z, NEW_BY };
 
-  static constexpr bool copies_old = oco_copied_old_values(chosen, SECOND, B::tile()) > 0;
-
   const oco_step *step;
   const oco_span span;
   const Column column;
@@ -82,24 +80,28 @@ template <bool SECOND> struct MhdSweep {
     if (column.writes) finish(column.site, advanced(stage, old, inflow.sum), inflow.faces, upper);
   }
 
-  /// The corrector's old state comes by way of the thread's own slots where there is a window. Loads straight to
-  /// registers would be put off until they were needed.
-  METHOD void copy_old(Site site) const {
-    EACH(q)
-      start_copy<1>(B::slot(B::old_slot + q, 0), variable(step, step->old, q) + site.at + (q == BZ) * step->stride[Z]);
+  /// The old state of the layer `behind`, but with the field through its top face.
+  METHOD State old_state(Site site, Site behind) const {
+    if (SECOND) prefetch_cell(step, step->old, site.at);
+    State old = old_behind(window, behind.at);
+    old.v[BX + MARCH] = SECOND ? load_face(step, step->old, site.at, MARCH) : window.value(BX + MARCH, 0, 0, 0);
+    return old;
   }
 
-  /// That of the layer `behind`, but with the field through its top face.
-  METHOD State old_state(Site site, Site behind) const {
-    State old = uniform_state(0);
-    if (copies_old) {
-      EACH(q) old.v[q] = sent(B::old_slot + q, 0);
-    } else {
-      if (SECOND) prefetch_cell(step, step->old, site.at);
-      old = old_behind(window, behind.at);
-      old.v[BX + MARCH] = SECOND ? load_face(step, step->old, site.at, MARCH) : window.value(BX + MARCH, 0, 0, 0);
-    }
-    return old;
+  /// Solves the y face, and builds the z edge to its west and the x edge under it, for the row below too.
+  METHOD void solve_south(Offer<SECOND> offer, real old_by, Vector &fresh) {
+    const Flux y = south_flux<SECOND>(window, row_below, offer);
+    B::put(B::flux_slot, y);
+    const Rim west_rim = rim_of(Z, Y, y, sent(CELL_Z, row_below), sent(CELL_Z, 0));
+    const Rim next_y_rim = rim_of(X, Y, y, sent(CELL_X, row_below), cell_emfs.v[X]);
+    fresh.v[X] = unless_walled(X, edge_emf(y_rim, next_y_rim, sent_rim(Z_RIM, row_below), sent_rim(Z_RIM, 0)));
+    fresh.v[Z] =
+        unless_walled(Z, edge_emf(sent_rim(X_RIM, row_below), sent_rim(X_RIM, 0), from_west(west_rim), west_rim));
+    y_rim = next_y_rim;
+    lower.v[Y] = new_field(Y, old_by, {{from_east(edges.v[Z]) - edges.v[Z], 0, fresh.v[X] - edges.v[X]}});
+    B::put(EDGE_X, fresh.v[X]);
+    B::put(EDGE_Z, fresh.v[Z]);
+    B::put(NEW_BY, lower.v[Y]);
   }
 
   /// Solves the lower faces and builds the lower edges of the layer at `site`. `behind` is the layer before, if any.
@@ -107,7 +109,7 @@ template <bool SECOND> struct MhdSweep {
     walls[MARCH] = on_wall(&step->mesh, MARCH, site.index[MARCH]);
     const State old = old_state(site, behind);
     const Cell<SECOND> cell(window);
-    Vector emfs, fresh; // of this layer: at the centre, and on the lower edges
+    Vector emfs, fresh = {}; // of this layer: at the centre, and on the lower edges
     EACH_AXIS(axis) emfs.v[axis] = cell_emf(axis, cell.primitives());
 
     // The face across the march, which completes the gas of the layer before.
@@ -145,21 +147,12 @@ template <bool SECOND> struct MhdSweep {
       offers = cell.offers(window, Y);
       B::put(B::offer_slot, offers.upper);
       meet();
-
-      // The y face, the z edge to its west and the x edge under it.
-      if (copies_old) copy_old(site);
-      const Flux y = south_flux<SECOND>(window, row_below, offers.lower);
-      B::put(B::flux_slot, y);
-      const Rim west_rim = rim_of(Z, Y, y, sent(CELL_Z, row_below), sent(CELL_Z, 0));
-      const Rim next_y_rim = rim_of(X, Y, y, sent(CELL_X, row_below), emfs.v[X]);
-      fresh.v[X] = unless_walled(X, edge_emf(y_rim, next_y_rim, sent_rim(Z_RIM, row_below), sent_rim(Z_RIM, 0)));
-      fresh.v[Z] =
-          unless_walled(Z, edge_emf(sent_rim(X_RIM, row_below), sent_rim(X_RIM, 0), from_west(west_rim), west_rim));
-      y_rim = next_y_rim;
-      lower.v[Y] = new_field(Y, old.v[BY], {{from_east(edges.v[Z]) - edges.v[Z], 0, fresh.v[X] - edges.v[X]}});
-      B::put(EDGE_X, fresh.v[X]);
-      B::put(EDGE_Z, fresh.v[Z]);
-      B::put(NEW_BY, lower.v[Y]);
+      const bool idle =
+          B::width == 32 && __shfl_sync(~0U, threadIdx.y, 0) == 0; // a whole warp with no face to its south
+      if (idle)
+        window.request();
+      else
+        solve_south(offers.lower, old.v[BY], fresh);
       window.advance();
       meet();
     } else {

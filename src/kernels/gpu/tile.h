@@ -75,15 +75,9 @@ OCO_CONSTEXPR int oco_parked_values(oco_scheme scheme, bool second, int parked) 
   return parked ? oco_offer_values(scheme, second) + (parked - 1) * oco_flux_values(scheme) : 0;
 }
 
-/// The MHD corrector copies each thread's old state along with the window's next layer.
-OCO_CONSTEXPR int oco_copied_old_values(oco_scheme scheme, bool second, oco_tile tile) {
-  return second && scheme.mhd && tile.lead == 1 ? oco_scalar_index(scheme) : 0;
-}
-
 /// Shared memory starts with slots of one value for each thread, and the window follows them.
 OCO_CONSTEXPR int oco_slot_count(oco_scheme scheme, bool second, oco_tile tile) {
-  return oco_mail_values(scheme, second) + oco_parked_values(scheme, second, tile.parked) +
-         oco_copied_old_values(scheme, second, tile);
+  return oco_mail_values(scheme, second) + oco_parked_values(scheme, second, tile.parked);
 }
 
 OCO_CONSTEXPR int oco_tile_shared_bytes(oco_scheme scheme, bool second, oco_tile tile) {

@@ -33,14 +33,13 @@ template <bool SECOND, bool STAGED = (Block<SECOND>::tile().lead > 0)> struct Wi
   METHOD void advance() { at += stride_along(step, MARCH); }
 };
 
-/// Starts to copy COUNT values to shared memory. Only 16 bytes at once can bypass the first-level cache.
-template <int COUNT> FN void start_copy(scalar *to, const scalar *from) {
-  constexpr int bytes = COUNT * sizeof(scalar);
+/// Starts to copy two values to shared memory. Only 16 bytes at once can bypass the first-level cache.
+FN void start_copy(scalar *to, const scalar *from) {
   const unsigned address = (unsigned)__cvta_generic_to_shared(to);
-  if constexpr (bytes == 16)
+  if constexpr (!SINGLE)
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(from));
   else
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address), "l"(from), "n"(bytes));
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(address), "l"(from));
 }
 
 /// With a lead, the block copies each layer to a ring in shared memory while it works on those before.
@@ -84,7 +83,7 @@ template <bool SECOND> struct Window<SECOND, true> {
       const int cell = 2 * ((threadIdx.y * B::width + threadIdx.x) + n * B::threads);
       scalar *to = shared_values + B::slots * B::threads + layer + cell;
       if (remaining > 0 && cell < cells)
-        EACH(q) start_copy<2>(to + q * cells, variable(step, source + offsets[n], q));
+        EACH(q) start_copy(to + q * cells, variable(step, source + offsets[n], q));
     }
     asm volatile("cp.async.commit_group;");
     source += step->stride[Z];
