@@ -69,7 +69,7 @@ static oco_status walk_prefix(const walk *w, const char *prefix, bool top, int64
       status = walk_prefix(w, path.text, false, strtoll(name + match[FOLDER_NUMBER].rm_so, NULL, 10));
     } else if (descend && !w->flat) {
       status = walk_prefix(w, path.text, false, -1);
-    } else if ((!top || w->flat) && is_to_go(w, path.text, name, step)) {
+    } else if ((!top || w->flat) && entry->d_type != DT_DIR && is_to_go(w, path.text, name, step)) {
       removed = unlink(linked ? folder.text : path.text) == 0;
       if (!removed) status = oco_fail(w->err, OCO_ERR_IO, "cannot remove '%s': %s", path.text, strerror(errno));
     }
@@ -139,7 +139,7 @@ oco_path oco_saved_path(const oco_config *config, oco_saved saved) {
   return oco_path_of("%scheckpoint-%" PRId64 "/%" PRId64 ".h5", config->outdir, saved.step, saved.number);
 }
 
-/// The files to remove: outputs from `first_number` on, and the checkpoints outside a range of steps.
+/// The files to remove: drafts, outputs from `first_number` on, and the checkpoints outside a range of steps.
 typedef struct {
   int64_t first_number, kept_steps[2];
   bool markers_only;
@@ -148,10 +148,11 @@ typedef struct {
 static bool is_selected(const output_file *file, void *context) {
   const selection *chosen = context;
   if (chosen->markers_only && !file->marker) return false;
+  if (!file->finished) return true;
   const bool in_range = file->of.step < 0
                             ? file->of.number >= chosen->first_number
                             : file->of.step < chosen->kept_steps[0] || file->of.step > chosen->kept_steps[1];
-  return in_range && (!file->finished || attribute_of(file, chosen->markers_only ? "parts" : "run_id") == PRESENT);
+  return in_range && attribute_of(file, chosen->markers_only ? "parts" : "run_id") == PRESENT;
 }
 
 /// The markers go first, so that whatever a kill leaves behind does not pass for whole.

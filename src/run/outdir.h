@@ -30,5 +30,6 @@ oco_status oco_outdir_remove_outputs(const oco_config *config, int64_t number, o
 /// Takes the marks from the snapshots from `number` on, so that no run resumes from them. Their parts stay.
 oco_status oco_outdir_unmark_snapshots(const oco_config *config, int64_t number, oco_error *err);
 
-/// Removes every checkpoint but the newest two whole ones up to `step`.
+/// Removes every checkpoint but the newest two whole ones up to `step`, and the drafts that a kill has left. Nothing
+/// may be under way.
 oco_status oco_outdir_prune_checkpoints(const oco_config *config, int64_t step, oco_error *err);

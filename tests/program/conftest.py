@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("OCOTILLO_PROGRAM", ROOT / "build/bin/ocotillo")).resolve()
 
 # Lets Open MPI run as root and with more ranks than cores, and keeps waiting ranks and threads off the cores.
+# It starts twice as fast if it does not probe for devices and other nodes.
 ENVIRONMENT = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
@@ -20,6 +21,10 @@ ENVIRONMENT = {
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_plm": "isolated",
+    "PMIX_MCA_gds": "hash",
+    "HWLOC_PLUGINS_PATH": "",
+    "HWLOC_COMPONENTS": "-linuxio,-x86",
     "OMP_WAIT_POLICY": "passive",
     "OCOTILLO_CACHE": str(PROGRAM.parents[1] / "cache"),
 }

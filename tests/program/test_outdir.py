@@ -11,7 +11,9 @@ from runs import SOD, STOPPED, assert_same_run, bits, checkpoints, clock, conten
 def earlier(module_ocotillo):
     """Snapshots 0 to 4 and checkpoints in `out`, and another run of the same keys in `whole`."""
     file = module_ocotillo.write_input(**SOD | {"outstep": 0.05})
-    module_ocotillo(file, checkpoint_interval=1e-6)
+    for _ in range(2):
+        module_ocotillo(file, resume=1, wall_limit=1e-6, status=STOPPED)
+    module_ocotillo(file, resume=1)
     module_ocotillo(file, outdir="whole")
     return module_ocotillo.folder
 
@@ -43,12 +45,12 @@ def test_overwrite_removes_nothing_but_ocotillos_own_files_in_outdir(ocotillo, f
     for name in ("4/notes.txt", "4/4_slice.h5", "history.csv"):
         (out / name).write_text("mine")
     write_still_gas(out / "7/7.h5")
-    write_still_gas(out / "checkpoint-1/0.h5.0")
+    write_still_gas(out / "checkpoint-99/0.h5.0")
     shutil.rmtree(out / "3")
     (out / "3").symlink_to(tmp_path / "whole/3")
     elsewhere = contents(tmp_path / "whole")
     ocotillo(file, overwrite=1, tout=0)
-    left = {"4/notes.txt", "4/4_slice.h5", "history.csv.until-0", "7/7.h5", "checkpoint-1/0.h5.0"}
+    left = {"4/notes.txt", "4/4_slice.h5", "history.csv.until-0", "7/7.h5", "checkpoint-99/0.h5.0"}
     assert {str(path.relative_to(out)) for path in contents(out)} == left | {"0/0.h5", "0/0.h5.0", "history.csv"}
     assert contents(tmp_path / "whole") == elsewhere
     assert "out/0/0.h5" in ocotillo(file, resume=1).stdout

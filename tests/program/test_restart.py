@@ -84,7 +84,7 @@ def test_a_signal_ends_the_run_with_a_checkpoint(ocotillo, tmp_path, number, ran
 
 
 def test_nothing_is_lost_to_kill_9(ocotillo, tmp_path):
-    keys = BLAST | {"tout": 0.08, "outstep": 0.005, "n_history": 1, "slices": 1, "resume": 1}
+    keys = BLAST | {"tout": 0.06, "outstep": 0.005, "n_history": 1, "slices": 1, "resume": 1}
     file, out, whole = ocotillo.write_input(**keys), tmp_path / "out", tmp_path / "whole"
     ocotillo(file, outdir="whole")
     for moment in ("history.csv", "2", "4/4_slice.h5.0", "6/6.h5.0", "9/9.h5"):
@@ -93,6 +93,7 @@ def test_nothing_is_lost_to_kill_9(ocotillo, tmp_path):
         process.kill()
         process.communicate()
         assert all(bits(out, n) == bits(whole, n) for n in numbers(out))
+    (out / "9/9.h5.5.tmp").touch()  # as if the run had had more ranks
     with (out / "history.csv").open("a") as rows:
         rows.write("0.1")  # as if cut off in the middle of a row
     ocotillo(file, checkpoint_interval=1e-6)

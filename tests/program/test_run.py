@@ -73,13 +73,13 @@ def test_a_log_behind_mpirun_gets_plain_lines(ocotillo):
 
 @pytest.mark.parametrize("more", [{}, {"mhd": 1, "n_scalars": 2, "n_hydro": 0}, {"precision": "single", "slices": 1}])
 def test_check_foresees_the_memory_and_the_disk_space(ocotillo, tmp_path, backend, more):
-    file = ocotillo.write_input(**BLAST | {"nx": 96, "ny": 64, "nz": 48, "tout": 2e-3} | more, backend=backend)
+    file = ocotillo.write_input(**BLAST | {"nx": 64, "ny": 48, "nz": 40, "tout": 1e-3} | more, backend=backend)
     report = ocotillo("check", file, "--ranks", 2).stdout
     assert "2 x 1 x 1" in report
     assert not (tmp_path / "out").exists()
     memory, disk = (float(re.search(rf"{label} +(\d+) bytes", report)[1]) for label in ("Memory", "Disk"))
     per_cell = float(re.search(r"(\S+) bytes a cell", ocotillo(file, ranks=2).stdout)[1])
-    assert memory == pytest.approx(per_cell * 48 * 64 * 48, rel=0.05)
+    assert memory == pytest.approx(per_cell * 32 * 48 * 40, rel=0.05)
     assert disk == pytest.approx(sum(path.stat().st_size for path in contents(tmp_path / "out")), rel=0.05, abs=2000)
 
 
