@@ -36,6 +36,9 @@ typedef struct {
 oco_status oco_save_rotated_projection(oco_writer *writer, oco_fluid *fluid, oco_product_place place,
                                        const oco_rotation_options *options, oco_error *err);
 
+/// The pixels of that image on which a rank's part falls, in the view that `options` gives.
+oco_box oco_rotated_window(const oco_geometry *geometry, const oco_rotation_options *options);
+
 /// Cholla's keys out_float32_*: a value above 0 selects the field. One that the fluid lacks is left out.
 typedef struct {
   int density, momentum[3], energy, gas_energy, magnetic[3];

@@ -24,7 +24,8 @@ static oco_camera camera_of(const oco_rotation_options *options) {
 
 /// The pixels of this rank's part and of half a cell around it, which include all of Cholla's window. A part that is
 /// out of sight gets pixels at the rim, so that no dataset is empty.
-static oco_box window_of(const oco_geometry *geometry, const oco_camera *view) {
+oco_box oco_rotated_window(const oco_geometry *geometry, const oco_rotation_options *options) {
+  const oco_camera view = camera_of(options);
   oco_box window = {{INT64_MAX, INT64_MAX, 0}, {0, 0, 1}};
   for (int corner = 0; corner < 8; corner++) {
     double at[3];
@@ -33,7 +34,7 @@ static oco_box window_of(const oco_geometry *geometry, const oco_camera *view) {
       at[axis] = geometry->lower[axis] + index * geometry->spacing[axis];
     }
     for (int axis = 0; axis < 2; axis++) {
-      const int64_t pixel = fmin(fmax(oco_pixel_of(view, axis, at[0], at[1], at[2]), 0), view->pixels[axis] - 1);
+      const int64_t pixel = fmin(fmax(oco_pixel_of(&view, axis, at[0], at[1], at[2]), 0), view.pixels[axis] - 1);
       if (pixel < window.lo[axis]) window.lo[axis] = pixel;
       if (pixel >= window.hi[axis]) window.hi[axis] = pixel + 1;
     }
@@ -68,7 +69,7 @@ static oco_status save_view(oco_writer *writer, oco_fluid *fluid, oco_product_pl
   oco_subject_add_scalars(&subject);
 
   const oco_camera view = camera_of(options);
-  const oco_box window = window_of(oco_grid_geometry(subject.grid), &view);
+  const oco_box window = oco_rotated_window(oco_grid_geometry(subject.grid), options);
   oco_attributes of_part = describe(options, window);
   oco_attributes of_whole = describe(options, oco_box_of(options->nxr, options->nzr, 1));
   const oco_stack stack = {"_xzr", {options->nxr, options->nzr}, window, draw, &view};

@@ -56,14 +56,16 @@ oco_budget oco_budget_of(const oco_plan *plan, oco_backend backend) {
   }
   const double word = scheme.single ? 4 : 8, ranks = oco_plan_ranks(plan), part_cells = part[0] * part[1] * part[2];
   const double even_share = oco_plan_cells(plan) / part_cells; // of parts as large as this one
-  const double image = 8.0 * (5 + scheme.scalars) * config->rotation.nxr * config->rotation.nzr;
+  const double pixel = 8.0 * (5 + scheme.scalars), pixels = (double)config->rotation.nxr * config->rotation.nzr;
+  const double window =
+      config->n_rotated_projection ? oco_box_count(oco_rotated_window(&geometry, &config->rotation)) : 0;
   const int views = config->rotation.flag_delta == OCO_VIEW_ALL_ROUND ? config->rotation.n_delta : 1;
   const product_size products[] = {
       {config->n_hydro, word * state_values(part, scheme), 0, 1},
       {config->n_out_float32, 4 * oco_config_float32_fields(config) * part_cells, 0, 1},
       {config->n_slice, slice_bytes(part, scheme), slice_bytes(whole, scheme), 1},
       {config->n_projection, projection_bytes(part, scheme), projection_bytes(whole, scheme), 1},
-      {config->n_rotated_projection, image / even_share, image, views},
+      {config->n_rotated_projection, pixel * window, pixel * pixels, views},
   };
 
   const double outputs = outputs_to_come(plan), first = (double)plan->origin.number + 1, last = first + outputs - 1;
@@ -78,7 +80,10 @@ oco_budget oco_budget_of(const oco_plan *plan, oco_backend backend) {
       budget.snapshots = count;
     }
     budget.disk += count * bytes;
-    if (size.every) budget.buffer += size.sets * (size.part + size.whole);
+    if (!size.every) continue;
+    budget.buffer += size.sets * (size.part + size.whole);
+    if (size.whole > 0) // the host of rank 0 also has the whole, and one layer of it for what the others send
+      budget.images = fmax(budget.images, size.part + (backend == OCO_BACKEND_GPU ? 0 : size.whole + 8 * pixels));
   }
   if (config->checkpoint_interval > 0 || config->wall_limit > 0) {
     budget.disk += 3 * budget.snapshot; // two are kept while the third is written
@@ -88,17 +93,24 @@ oco_budget oco_budget_of(const oco_plan *plan, oco_backend backend) {
 }
 
 oco_status oco_budget_require(const oco_plan *plan, oco_backend backend, double available, oco_error *err) {
-  const double needed = oco_budget_of(plan, backend).fluid;
+  const oco_budget budget = oco_budget_of(plan, backend);
+  const double needed = budget.fluid + budget.images;
   if (needed <= available) return OCO_OK;
+  const oco_rotation_options *view = &plan->config.rotation;
+  const bool gpu = backend == OCO_BACKEND_GPU, image = plan->config.n_rotated_projection && budget.fluid <= available;
   const int64_t *cells = plan->geometry.cells;
   const int ranks = oco_plan_ranks(plan);
-  return oco_fail(err, OCO_ERR_MEMORY,
-                  "nx=%" PRId64 " ny=%" PRId64 " nz=%" PRId64 " on %d rank%s needs %.15g bytes (%s) of %s memory a "
-                  "rank, and %.15g bytes (%s) are free. Take fewer cells or more %s%s",
-                  cells[0], cells[1], cells[2], ranks, ranks == 1 ? "" : "s", ceil(needed),
-                  oco_size_in_words(needed).text, backend == OCO_BACKEND_GPU ? "GPU" : "host", floor(available),
-                  oco_size_in_words(available).text, backend == OCO_BACKEND_GPU ? "GPUs" : "nodes",
-                  plan->config.fluid.scheme.single ? "" : ", or precision=single");
+  const oco_path keys = image ? oco_path_of("nxr=%d nzr=%d", view->nxr, view->nzr)
+                              : oco_path_of("nx=%" PRId64 " ny=%" PRId64 " nz=%" PRId64, cells[0], cells[1], cells[2]);
+  return oco_fail(
+      err, OCO_ERR_MEMORY,
+      "%s on %d rank%s needs %.15g bytes (%s) of %s memory a rank, and %.15g bytes (%s) are free. Take fewer %s%s",
+      keys.text, ranks, ranks == 1 ? "" : "s", ceil(needed), oco_size_in_words(needed).text, gpu ? "GPU" : "host",
+      floor(available), oco_size_in_words(available).text,
+      image ? "pixels"
+      : gpu ? "cells or more GPUs"
+            : "cells or more nodes",
+      image || plan->config.fluid.scheme.single ? "" : ", or precision=single");
 }
 
 double oco_free_disk_bytes(const oco_config *config) {

@@ -1,5 +1,6 @@
 """Bad input, and faults on one rank of four: one message, a failure on every rank, and nothing lost."""
 
+import os
 import re
 
 import h5py
@@ -51,6 +52,15 @@ def test_a_grid_that_cannot_fit_is_refused_with_the_bytes_needed_and_free(ocotil
     message = ocotillo.fails(command, ocotillo.write_input(**BLAST), nx=cells, ny=cells, nz=cells)
     needed = re.search(rf"nx={cells}.* needs (\S+) bytes.* \d+ bytes .* free", message)[1]
     assert float(needed) == pytest.approx(3 * 5 * 8 * cells**3, rel=0.1)
+
+
+def test_an_image_that_cannot_fit_is_blamed_on_its_keys(ocotillo):
+    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") > 3e11:
+        pytest.skip("the largest image may fit here")
+    file = ocotillo.write_input(
+        **BLAST, nxr=32768, nzr=32768, Lx=1, Lz=1, delta=45, theta=45, n_scalars=32, backend="cpu"
+    )
+    assert re.search("would be refused: nxr=32768 nzr=32768 .* needs .* free", ocotillo("check", file).stderr)
 
 
 @pytest.mark.parametrize(("field", "value"), [("density", -1), ("momentum_y", np.nan)])

@@ -71,9 +71,18 @@ def test_a_log_behind_mpirun_gets_plain_lines(ocotillo):
     assert re.fullmatch(r" +0% +t \S+ +dt \S+ +step \d+ +\d+:\d\d:\d\d left\n", line)
 
 
-@pytest.mark.parametrize("more", [{}, {"mhd": 1, "n_scalars": 2, "n_hydro": 0}, {"precision": "single", "slices": 1}])
+@pytest.mark.parametrize(
+    "more",
+    [
+        {},
+        {"mhd": 1, "n_scalars": 2, "n_hydro": 0},
+        {"precision": "single", "slices": 1},
+        {"nxr": 300, "nzr": 200, "Lx": 2, "Lz": 2, "delta": 30, "theta": 20},
+    ],
+)
 def test_check_foresees_the_memory_and_the_disk_space(ocotillo, tmp_path, backend, more):
-    file = ocotillo.write_input(**BLAST | {"nx": 64, "ny": 48, "nz": 40, "tout": 1e-3} | more, backend=backend)
+    keys = BLAST | {"nx": 64, "ny": 48, "nz": 40, "outstep": 1, "n_steps_limit": 2}
+    file = ocotillo.write_input(**keys | more, backend=backend)
     report = ocotillo("check", file, "--ranks", 2).stdout
     assert "2 x 1 x 1" in report
     assert not (tmp_path / "out").exists()
