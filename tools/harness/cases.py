@@ -15,8 +15,8 @@ class Work(NamedTuple):
     values: int  # numbers moved to or from memory: two passes read the state three times and write it twice
 
 
-HYDRO = Work(operations=900, values=5 * 5)
-MHD = Work(operations=2200, values=5 * 8)
+HYDRO = Work(operations=830, values=5 * 5)
+MHD = Work(operations=2100, values=5 * 8)
 
 # Floating-point instructions that a multiprocessor starts in a clock, double and single, by architecture.
 LANES = {70: (32, 64), 75: (2, 64), 80: (32, 64), 86: (2, 128), 89: (2, 128), 90: (64, 128), 100: (64, 128)}

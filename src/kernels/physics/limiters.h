@@ -61,10 +61,10 @@ FN Rises smooth_parabola(Means m) {
   const real r = rise_to_face(d[2], second[1], second[2], bend_above);
 
   const real curvature = 6 * (r - l);
-  const real noise = splat(SINGLE ? 2e-6 : 1e-12) * magnitude(scale);
-  const mask curved = magnitude(curvature) > noise;
+  const mask curved = magnitude(curvature) > splat(1e-12) * magnitude(scale);
   const real share = pick(curved, minmod(curvature, minmod(bend_below, bend_above)) * inv(curvature), splat(0));
   // A cell and its image in a wall differ by round-off, whose sign must not set their profiles apart.
+  const real noise = splat(SINGLE ? 5e-7 : 1e-12) * magnitude(scale);
   const mask extremum = (l * r <= 0) | is_not(same_sign(d[1], d[2])) | (magnitude(smaller(d[1], d[2])) <= noise);
   const Rises rises = {pick(extremum, share * l, with_sign(smaller(l, 2 * r), l)),
                        pick(extremum, share * r, with_sign(smaller(r, 2 * l), r))};
