@@ -81,9 +81,10 @@ FN double *field_along(oco_gas *gas, int axis) { return axis == X ? &gas->bx : a
 /// Asks the boundary hook for B at the centre of each face. It sees that component as it is on the matching faces.
 FN void visit_custom_field(const oco_pass *pass, int face, Site site, Notes *notes) {
   (void)notes;
+  if (!MHD) return;
   const oco_step *step = &pass->step;
   const Ghost ghost = ghost_at(step, face, site);
-  for (int own = 0; MHD && own < 6; own++) {
+  for (int own = 0; own < 6; own++) {
     const int axis = own / 2, upper = own % 2;
     if (!writes_face(pass, ghost, axis, upper)) continue;
     oco_gas edge = load_gas(step, step->old, ghost.edge), mirror = load_gas(step, step->old, ghost.mirror);

@@ -11,7 +11,7 @@
 #else
 #define VECTOR_BYTES 16
 #endif
-#define MATH(name) _Generic((scalar)0, double : name, float : name##f)
+#define MATH(name) _Generic((scalar)0, double : (name), float : name##f)
 #ifdef X86
 #include <immintrin.h>
 #endif

@@ -14,7 +14,7 @@ FN mask same_sign(real a, real b) {
 }
 #else
 #include <math.h>
-#define MATH(name) _Generic((scalar)0, double : name, float : name##f)
+#define MATH(name) _Generic((scalar)0, double : (name), float : name##f)
 typedef union {
   double value;
   int64_t bits;

@@ -17,8 +17,10 @@ enum { X, Y, Z };
 // without B or GE has room for them, which the compiler drops.
 enum { RHO, VX, VY, VZ, P, BX, BY, BZ, E = P, GE = BX + 3 * MHD, NVAR = GE + DUAL };
 enum { VN = VX, VT1, VT2, BN = BX, BT1, BT2 }; // after facing(): normal and transverse
+// NOLINTBEGIN(bugprone-macro-parentheses): these declare their argument
 #define EACH(q) UNROLL for (int q = 0; q < NVAR; q++)
 #define EACH_AXIS(axis) UNROLL for (int axis = X; axis <= Z; axis++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
   real v[NVAR > BZ ? NVAR : BZ + 1];
@@ -159,10 +161,12 @@ FN real crossing_rate(Gas gas, int dimensions, State u) {
   real rate = splat(0);
   EACH_AXIS(axis) {
     if (axis >= dimensions) break;
-    real stiffness = gas.gamma * p;
+    real stiffness;
     if (MHD) {
       const State t = facing(axis, w);
       stiffness = fast_pressure(gas, p, dot3(&w.v[BX], &w.v[BX]) / 2, dot(t.v[BT1], t.v[BT1], t.v[BT2], t.v[BT2]));
+    } else {
+      stiffness = gas.gamma * p;
     }
     const real along = (magnitude(w.v[VX + axis]) + root(stiffness * volume)) * gas.inv_spacing[axis];
     rate = axis == X ? along : greater(rate, along);
