@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 double cli_launch_time;
 
@@ -32,6 +33,8 @@ int cli_next_option(const cli_command *command, int argc, char **argv, const cha
                     const struct option *options) {
   const int option = getopt_long(argc, argv, letters, options, NULL);
   if (option != '?' && option != ':') return option;
-  cli_misuse(command, option == '?' ? "unknown option '%s'" : "%s needs a value", argv[optind - 1]);
+  const char *word = argv[optind - 1], letter[] = {'-', (char)optopt, 0};
+  if (optopt && strncmp(word, "--", 2) != 0) word = letter; // optind stays on a group of letters until its last
+  cli_misuse(command, option == '?' ? "unknown option '%s'" : "%s needs a value", word);
   return '?';
 }

@@ -1,10 +1,10 @@
 // What a run has done.
 #include "cli/commands.h"
 #include "cli/display.h"
+#include "products/history.h"
 #include "run/budget.h"
 #include <inttypes.h>
 #include <ocotillo/ranks.h>
-#include <string.h>
 
 static void print_ending(const oco_run *run, oco_clock clock) {
   const oco_config *config = &run->simulation.plan.config;
@@ -22,9 +22,7 @@ static void print_ending(const oco_run *run, oco_clock clock) {
 }
 
 static double total(const oco_entry *entries, int count, const char *name) {
-  for (int i = 0; i < count; i++)
-    if (strcmp(entries[i].name, name) == 0) return entries[i].terms[0];
-  return 0;
+  return oco_entry_named(entries, count, name)->terms[0];
 }
 
 static void print_mending(const oco_entry *entries, int count) {

@@ -125,6 +125,26 @@ oco_status oco_history_add(MPI_Comm comm, const char *path, oco_fluid *fluid, oc
                           : status;
 }
 
+const oco_entry *oco_entry_named(const oco_entry *entries, int count, const char *name) {
+  for (int i = 0; i < count; i++)
+    if (strcmp(entries[i].name, name) == 0) return &entries[i];
+  return NULL;
+}
+
+/// The ledger comes first, since it needs no pass over the grid.
+oco_status oco_history_value(oco_fluid *fluid, const char *name, double *out, oco_error *err) {
+  const oco_entry *entries;
+  int count;
+  oco_status status = oco_fluid_ledger(fluid, &entries, &count, err);
+  if (status == OCO_OK && !oco_entry_named(entries, count, name))
+    status = oco_fluid_survey(fluid, &entries, &count, err);
+  if (status != OCO_OK) return status;
+  const oco_entry *entry = oco_entry_named(entries, count, name);
+  if (!entry) return oco_fail(err, OCO_ERR_INPUT, "the history of this run has no column '%s'", name);
+  *out = entry->terms[0];
+  return OCO_OK;
+}
+
 oco_clock oco_history_end(MPI_Comm comm, const char *path) {
   oco_clock last = {0};
   if (oco_rank(comm) == 0) last = find_rows_before(path, INT64_MAX, "").last;

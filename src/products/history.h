@@ -12,5 +12,11 @@ oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, 
 /// Adds a row. Collective.
 oco_status oco_history_add(MPI_Comm comm, const char *path, oco_fluid *fluid, oco_error *err);
 
+/// The value that a row would now have in one column, other than the clock's. Collective.
+oco_status oco_history_value(oco_fluid *fluid, const char *name, double *out, oco_error *err);
+
+/// NULL if there is none of that name.
+const oco_entry *oco_entry_named(const oco_entry *entries, int count, const char *name);
+
 /// The time and step of the last whole row; -1 for both if there is none. Collective.
 oco_clock oco_history_end(MPI_Comm comm, const char *path);

@@ -20,6 +20,8 @@ static oco_status apply_keys(oco_plan *plan, const oco_request *request, FILE *w
   if (status != OCO_OK) return status;
   if (request->scheduled && !plan->problem->restarts && !plan->config.resume)
     oco_config_check_outputs(plan->parameters, &plan->config, 0);
+  if (!plan->problem->restarts && plan->config.nfile)
+    fputs("indir and nfile have no effect without init=Read_Grid\n", warnings);
   oco_sort_foreign_keys(plan->parameters, plan->problem->restarts, warnings);
   return oco_agree(plan->comm, oco_parameters_check(plan->parameters, true, err), err);
 }

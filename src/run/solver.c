@@ -1,3 +1,4 @@
+#include "products/history.h"
 #include "run/simulation.h"
 #include "utils/ranks.h"
 #include <math.h>
@@ -94,17 +95,5 @@ oco_status oco_solver_view(oco_solver *solver, const char *name, oco_view *out, 
 }
 
 oco_status oco_solver_measure(oco_solver *solver, const char *name, double *out, oco_error *err) {
-  for (int list = 0; list < 2; list++) {
-    const oco_entry *entries;
-    int count;
-    const oco_status status =
-        (list ? oco_fluid_survey : oco_fluid_ledger)(solver->simulation.fluid, &entries, &count, err);
-    if (status != OCO_OK) return status;
-    for (int i = 0; i < count; i++) {
-      if (strcmp(entries[i].name, name) != 0) continue;
-      *out = entries[i].terms[0];
-      return OCO_OK;
-    }
-  }
-  return oco_fail(err, OCO_ERR_INPUT, "the history of this run has no column '%s'", name);
+  return oco_history_value(solver->simulation.fluid, name, out, err);
 }

@@ -75,7 +75,7 @@ def test_a_copy_is_the_same_run_only_under_its_own_number(ocotillo, file, out, t
     for number in (0, 3):
         ocotillo("concat", "out/3", "-o", f"{number}.h5")
     assert "overwrite=1" in ocotillo.fails(file, init="Read_Grid", nfile=0)
-    ocotillo(file, init="Read_Grid", nfile=3)
+    ocotillo(file, init="Read_Grid", nfile=3, ranks=2)
     assert_same_run(out, tmp_path / "whole")
 
 

@@ -168,3 +168,7 @@ def test_a_restarted_disk_keeps_the_field_that_it_was_given(ocotillo, tmp_path):
     ocotillo(file)
     ocotillo(file, init="Read_Grid", indir="out", nfile=1, outdir="again")
     assert bits(tmp_path / "again") == bits(tmp_path / "out")
+
+
+def test_a_snapshot_that_is_named_but_not_read_gets_a_warning(ocotillo):
+    assert "without init=Read_Grid" in ocotillo("check", ocotillo.write_input(**SOD, indir="old", nfile=3)).stderr

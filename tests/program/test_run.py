@@ -105,6 +105,7 @@ def test_every_command_has_help_and_a_version(ocotillo):
         assert re.fullmatch(r"ocotillo \d+\.\d+\.\d+\n", ocotillo(command, "--version").stdout)
     for wrong in ([], ["--fast"], ["check"], ["check", "a.txt", "--ranks", "none"]):
         assert "usage" in ocotillo(*wrong, status=2).stderr
+    assert "unknown option '-x'" in ocotillo("info", "-xy", status=2).stderr
 
 
 def test_the_page_of_keys_is_current(ocotillo, inputs):
