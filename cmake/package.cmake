@@ -4,9 +4,10 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ocotillo)
 
+set(abi_version 0) # goes up when a public struct grows, so that an older binary never meets the new layout
 add_library(ocotillo SHARED)
 add_library(ocotillo::ocotillo ALIAS ocotillo)
-set_target_properties(ocotillo PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+set_target_properties(ocotillo PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${abi_version}
                       LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/exports.map)
 target_link_options(ocotillo PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
 target_link_libraries(ocotillo PRIVATE ocotillo_objects PUBLIC MPI::MPI_C OpenMP::OpenMP_C m)

@@ -53,8 +53,8 @@ int main(int argc, char **argv) {
 
   check(compare(oco_cells(grid), oco_field_view(u[steps % 2], 0), t, &error, &err));
   if (oco_rank(MPI_COMM_WORLD) == 0) printf("t = %g, error = %.17g, %.1f GB/s\n", t, error, bandwidth / 1e9);
-  const oco_snapshot_contents contents = {.fields = &(oco_named_field){"temperature", u[steps % 2], 0},
-                                          .field_count = 1};
+  const oco_named_field temperature = {.name = "temperature", .field = u[steps % 2]};
+  const oco_snapshot_contents contents = {.fields = &temperature, .field_count = 1};
   if (argc > 4) check(oco_snapshot_write(grid, argv[4], &contents, &err));
   for (int f = 0; f < 2; f++) oco_field_destroy(u[f]);
   oco_grid_destroy(grid);

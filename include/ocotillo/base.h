@@ -1,4 +1,8 @@
 // What every public header needs, for C, C++, nvcc and the run-time GPU compiler.
+//
+// Unless its comment says otherwise, a call is not collective, has finished on return, and keeps no pointer that it was
+// given. What it puts in `*out` is the caller's, to destroy. Structs gain members at their ends, and zero is each new
+// member's default. A name that ends in `_`, or is said to serve the macros, is not for programs to use.
 #pragma once
 
 #ifdef __CUDACC_RTC__ // has no system headers

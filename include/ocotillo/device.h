@@ -13,7 +13,7 @@ OCO_API oco_status oco_backend_select(MPI_Comm comm, oco_backend wanted, oco_bac
 /// Takes the visible GPU of this index, in place of the one that oco_backend_select would choose. Call it first.
 OCO_API oco_status oco_device_select(int index, oco_error *err);
 
-/// The library's stream, a cudaStream_t. NULL where no GPU is in use.
+/// The library's stream, a cudaStream_t, which lasts as long as the process. NULL where no GPU is in use.
 OCO_API struct CUstream_st *oco_stream(void);
 
 /// Waits for the work queued on the library's stream. Does nothing where no GPU is in use.

@@ -20,11 +20,12 @@ typedef struct {
 } oco_field_options;
 
 /// Creates a field in the memory of the grid's backend. Collective. Borrows `grid`, which must outlive it.
-/// All variables have the same strides, x fastest, and lie equally far apart in one allocation.
+/// All variables have the same strides, x fastest, and lie equally far apart in one allocation. On failure `*out` is
+/// NULL.
 OCO_API oco_status oco_field_create(const oco_grid *grid, const oco_field_options *options, oco_field **out,
                                     oco_error *err);
 
-/// Accepts NULL. Not collective.
+/// Accepts NULL. It first completes an exchange that has begun, and waits for the GPU.
 OCO_API void oco_field_destroy(oco_field *field);
 
 OCO_API const oco_grid *oco_field_grid(const oco_field *field);
@@ -33,7 +34,8 @@ OCO_API const oco_grid *oco_field_grid(const oco_field *field);
 /// field.
 OCO_API const oco_field_options *oco_field_get_options(const oco_field *field);
 
-/// One variable, ghosts included. Index 0 is this rank's first real cell. Empty if there is no such variable.
+/// One variable, ghosts included. Index 0 is this rank's first real cell. Lasts as long as the field.
+/// If there is no such variable, the view is not valid.
 OCO_API oco_view oco_field_view(const oco_field *field, int variable);
 
 /// The real indices of one variable.
@@ -44,8 +46,8 @@ OCO_API oco_box oco_field_real(const oco_field *field, int variable);
 /// work may still be queued on the library's stream.
 OCO_API oco_status oco_field_exchange(oco_field *field, oco_error *err);
 
-/// The same in two halves. The ghosts get the values that the field has at `begin`, and those that come in messages
-/// are untouched until `end`. Work queued on the GPU between the two runs while the messages travel.
+/// The same in two halves, both collective. The ghosts get the values that the field has at `begin`, and those that
+/// come in messages are untouched until `end`. Work queued on the GPU between the two runs while the messages travel.
 OCO_API oco_status oco_field_exchange_begin(oco_field *field, oco_error *err);
 OCO_API oco_status oco_field_exchange_end(oco_field *field, oco_error *err);
 

@@ -44,5 +44,5 @@ OCO_API void oco_grid_destroy(oco_grid *grid);
 /// Lasts as long as the grid.
 OCO_API const oco_geometry *oco_grid_geometry(const oco_grid *grid);
 
-/// The grid's own copy of the communicator.
+/// The grid's own copy of the communicator, for collective calls. Lasts as long as the grid.
 OCO_API MPI_Comm oco_grid_comm(const oco_grid *grid);

@@ -7,8 +7,6 @@
 #include <ocotillo/key.h>
 #include <ocotillo/status.h>
 
-enum { OCO_MAX_PARAMETER_BYTES = 1 << 20, OCO_MAX_PARAMETER_LINE = 8192, OCO_MAX_PARAMETERS = 4096 };
-
 typedef struct oco_parameters oco_parameters;
 
 /// Reads `path` on rank 0 and then applies `count` overrides, each "key=value". Collective. Fails only if the file

@@ -123,7 +123,7 @@ OCO_INLINE double oco_noise(int64_t seed, int64_t i, int64_t j, int64_t k) {
     bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
     bits ^= bits >> 31;
   }
-  return ((double)(bits >> 12) + 0.5) * 0x1p-51 - 1;
+  return ((double)(bits >> 12) + 0.5) / (double)((int64_t)1 << 51) - 1;
 }
 
 /// Columns of numbers, read from the file that a key of type OCO_KEY_TABLE names. With no file it has no rows.

@@ -2,6 +2,7 @@
 #pragma once
 #include <ocotillo/parameters.h>
 
+enum { OCO_MAX_PARAMETER_BYTES = 1 << 20, OCO_MAX_PARAMETER_LINE = 8192, OCO_MAX_PARAMETERS = 4096 };
 enum { OCO_LONGEST_KEY = 127 };
 
 /// Where a value was given, if not on a line of the file.

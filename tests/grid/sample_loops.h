@@ -80,6 +80,6 @@ OCO_LOOP(plain_c, (OCO_USES(names_that_cuda_has), OCO_OUT(real, new), OCO_VALUE(
   register const uint16_t this = i;
   const double2 scaled = {.y = class.y * this, .x = class.x * this};
   OCO_AT(new, i) = max(round(norm(scaled)), norm((double2){sqrt(49), i < 0}));
-  *root = sqrt(OCO_AT(new, i));
+  *root = sqrt(OCO_AT(new, i)); // NOLINT(performance-type-promotion-in-math-fn)
 });
 // clang-format on

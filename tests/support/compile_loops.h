@@ -12,6 +12,7 @@ static inline oco_status compile(oco_loop *loop, const oco_range *range, void *c
   (void)range;
   if (oco_gpu_compiler_find(err) != OCO_OK) cr_skip_test("needs NVRTC");
   oco_operand operands[loop->count];
+  // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the loop passes as many as it counts
   for (int n = 0; n < loop->count; n++) operands[n].data = passed[n];
   char *text = oco_loop_source(loop, form, operands);
   void *image = NULL;

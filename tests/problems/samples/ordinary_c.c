@@ -49,7 +49,8 @@ static int complaints;
 // Only the host needs these two, and only it can compile them.
 static void complain(FILE *out) {
   char *text = calloc(32, 1);
-  complaints += fputs(strcpy(text, "a string has changed\n"), out) >= 0;
+  snprintf(text, 32, "complaint %d", ++complaints);
+  fprintf(out, "%s: a string has changed\n", text);
   free(text);
 }
 
