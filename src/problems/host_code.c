@@ -25,7 +25,7 @@ static bool same(const char *a, const char *b) {
 typedef struct {
   const char *start, *end;
   const char *body; ///< of a function, or NULL
-  const char *name; ///< of that function, if it has one pair of parentheses
+  const char *name; ///< of that function, if its parameters are the first brackets
 } item;
 
 static item item_at(const char *start) {
@@ -34,8 +34,10 @@ static item item_at(const char *start) {
   bool initialised = false;
   for (int pairs = 0; *token && *token != ';' && !it.body; previous = token, token = next_outside(token)) {
     initialised |= *token == '=';
-    if (*token == '(') it.name = pairs++ ? NULL : previous;
-    if (*token == '{' && *previous == '(' && !initialised) it.body = token;
+    if (*token == '{' && *previous == '(' && !initialised)
+      it.body = token;
+    else if (*token == '(' || *token == '{')
+      it.name = pairs++ ? NULL : previous;
   }
   it.end = *token == ';' ? next(token) : token;
   return it;
