@@ -46,11 +46,6 @@ static const oco_key keys[] = {
 
 static int complaints;
 
-// The type outlives the function, which nothing calls.
-static inline struct pair { double first, second; } no_pair(void) {
-  return (struct pair){0, 0};
-}
-
 // Only the host needs these two, and only it can compile them.
 static void complain(FILE *out) {
   char *text = calloc(32, 1);
@@ -80,7 +75,7 @@ static void update(const oco_setup *setup, oco_point at, oco_gas *gas, double *t
   tally[5] = dot(RAISED(other_vector()), ALL(n));
   static const struct span spans[] = {{.to = 1}, {.to = 49}};
   tally[6] = sqrt(spans[n].to) * pow(n, 2) * fmax(n, 0) * cos(2 * M_PI);
-  tally[7] = (real)((struct pair){P, 0}.first + DBL_EPSILON);
+  tally[7] = (real)(P + DBL_EPSILON);
   for (struct span s = (struct span){.to = 9, .from = 0}; s.from < s.to; s.from++) tally[8] += other.scalar[0];
 }
 
