@@ -17,7 +17,7 @@ typedef struct {
   oco_reconstruction reconstruction;
   oco_riemann riemann;
   bool single;     ///< precision
-  bool exact_math; ///< IEEE division and square root on the GPU too
+  bool exact_math; ///< the GPU divides and takes roots as the CPU does
   bool mhd, dual_energy;
   int scalars;
   bool gravity;      ///< of any kind

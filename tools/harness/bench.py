@@ -41,6 +41,7 @@ class Bench:
         self.shrink: int = options.shrink or (1 if self.backend == "gpu" else 8)
         self.rates: dict[str, float] = {}
         self.step_times: dict[str, float] = {}
+        self.exchange_times: dict[str, float] = {}
         self.bandwidths = cache(self._bandwidths)
 
     def words(self, case: Case) -> list[str]:
@@ -98,13 +99,17 @@ class Bench:
         rates = [peers.rate_in(output, case) for output in outputs]
         rate = self.rates[case.name] = median(rates)
         self.step_times[case.name] = case.count / rate
+        steps = found(r"([0-9]+) steps? in", outputs[0])
+        self.exchange_times[case.name] = median(found(r"exchange (\S+) s", output) for output in outputs) / steps
         remarks = [f"{found(r'([0-9.]+) bytes a cell', outputs[0]):.0f} bytes a cell", self.share_of_limit(case, rate)]
         if case.keys.get("backend", self.backend) == "cpu":
             remarks.append(f"threads: {found(r'([0-9]+) threads? a rank', outputs[0]):.0f}")
+        if exchange := self.exchange_times[case.name]:
+            remarks.append(f"{1e3 * exchange:.2f} ms a step in the exchange")
         if case.baseline in self.rates:
             remarks.append(f"{rate / self.rates[case.baseline]:.2f} x {case.baseline}")
         remarks += [f"{rate / median(s):.2f} x {median(s):.3g} {spread(s)} of '{peer}'" for peer, s in theirs.items()]
-        size = f"{case.size}, {found(r'([0-9]+) steps? in', outputs[0]):.0f} steps"
+        size = f"{case.size}, {steps:.0f} steps"
         row(case.name, size, f"{rate:.3g} updates/s", spread(rates), remarks)
 
     def stream(self, name: str, single: bool) -> None:
@@ -151,27 +156,30 @@ class Bench:
 
     def model(self) -> None:
         times = self.step_times
-        if missing := [case.name for case in CASES if case.name.startswith("scaling-") and case.name not in times]:
+        if missing := [name for name in ("scaling-512", "scaling-slab-mpi") if name not in times]:
             raise RunError(f"the model also needs {', '.join(missing)}")
         side = next(case for case in CASES if case.name == "scaling-512").shrunk(self.shrink).cells[0]
-        extra = [max(0, times[f"{name}-mpi"] - times[name]) for name in ("scaling-512", "scaling-slab")]
-        measured = Measured(side, times["scaling-512"], *extra)
+        staging = self.exchange_times["scaling-slab-mpi"]
+        measured = Measured(side, times["scaling-512"], max(0, times["scaling-slab-mpi"] - staging), staging)
         network = Network(1e9 * self.options.network[0], 1e-6 * self.options.network[1])
         print(
             f"\nWeak scaling of {side}^3 cells a device: a MODEL, not a measurement.\n"
-            f"Measured: {1e3 * measured.compute:.2f} ms a step; two faces take {1e3 * measured.staging:.2f} ms to pack "
-            f"and copy, and add {1e3 * measured.unhidden:.2f} ms beside the interior.\n"
+            f"Measured: {1e3 * measured.compute:.2f} ms a step; two faces take {1e3 * measured.staging:.2f} ms through "
+            f"the host, and {1e3 * measured.rim:.2f} ms to unpack and sweep.\n"
             f"Assumed: {network.bandwidth / 1e9:g} GB/s a device, {network.latency * 1e6:g} us a message, uncontended."
         )
         for devices in (1, 2, 8, 64, 512, 4096):
-            seconds = step_time(measured, network, devices)
-            efficiency = f"{measured.compute / seconds:.0%} efficient"
+            direct, staged = (step_time(measured, network, devices, through_host) for through_host in (False, True))
+            remarks = [
+                f"through the host {measured.compute / staged:.0%}",
+                f"with CUDA-aware MPI {measured.compute / direct:.0%} efficient",
+            ]
             row(
                 f"{devices} devices",
-                f"{1e3 * seconds:.2f} ms a step",
-                f"{devices * side**3 / seconds:.3g} updates/s",
+                f"{1e3 * direct:.2f} ms a step",
+                f"{devices * side**3 / direct:.3g} updates/s",
                 "",
-                [efficiency],
+                remarks,
             )
 
 

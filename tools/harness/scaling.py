@@ -18,20 +18,20 @@ class Measured:
 
     side: int
     compute: float
-    unhidden: float  # what exchanging those faces beside the interior adds to a step
-    staging: float  # packing, copying and unpacking them with nothing beside it
+    rim: float  # unpacking them and sweeping the cells beside them, which nothing hides
+    staging: float  # packing them, and their way through the host's memory and MPI
 
 
-def step_time(measured: Measured, network: Network, devices: int) -> float:
+def step_time(measured: Measured, network: Network, devices: int, through_host: bool) -> float:
     """The cubes of a periodic grid are split along one more axis with each doubling, up to three.
 
-    Each split axis adds its measured cost. Staging and the wire take their turns beside the interior's work, and what
-    they need beyond it adds to the step. The one reduction is a tree, up and down.
+    The interior's work, the wire and any staging go on at once, and the slowest of them counts. Each split axis then
+    adds its rim. The one reduction is a tree, up and down.
     """
     doublings = log2(devices)
     axes = min(3, int(doublings))
     ghost_cells = (measured.side + 2 * GHOST_LAYERS) ** axes * measured.side ** (3 - axes) - measured.side**3
     wire = ghost_cells * BYTES_PER_CELL / network.bandwidth + (3**axes - 1) * network.latency
     interior = measured.compute * (1 - 2 * GHOST_LAYERS / measured.side) ** axes
-    waiting = max(0, axes * measured.staging + wire - interior)
-    return float(measured.compute + axes * measured.unhidden + waiting + 2 * doublings * network.latency)
+    beside = max(interior, wire, axes * measured.staging if through_host else 0)
+    return float(beside + axes * measured.rim + 2 * doublings * network.latency)

@@ -1,4 +1,5 @@
 #include "kernels/cpu/sweeps.h"
+#include "kernels/march.h"
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
@@ -52,18 +53,16 @@ oco_status oco_cpu_sweeps_start(oco_cpu_sweeps *sweeps, oco_scheme scheme, oco_e
 
 void oco_cpu_sweeps_end(oco_cpu_sweeps *sweeps) { free(sweeps->scratch); }
 
-static int64_t parts(int64_t extent, int64_t largest) { return (extent + largest - 1) / largest; }
-
-/// How many tiles cover `box` along each axis. The last axis is cut only as far as the threads need, since each cut
-/// costs a layer of faces.
+/// How many tiles cover `box` along each axis.
 static oco_box tiling(oco_box box, int dimensions, int threads) {
-  enum { TILES_PER_THREAD = 8, THINNEST = 16 };
-  oco_box tiles = oco_box_of(parts(oco_box_extent(box, 0), OCO_TILE_X),
-                             dimensions == 3 ? parts(oco_box_extent(box, 1), OCO_TILE_Y) : 1, 1);
+  enum { MOST_LAYERS = 256 };
+  oco_box tiles = oco_box_of(oco_pieces(oco_box_extent(box, 0), OCO_TILE_X),
+                             dimensions == 3 ? oco_pieces(oco_box_extent(box, 1), OCO_TILE_Y) : 1, 1);
   if (dimensions > 1 && threads > 1) {
-    const int64_t wanted = parts(TILES_PER_THREAD * threads, oco_box_count(tiles));
-    const int64_t most = parts(oco_box_extent(box, dimensions - 1), THINNEST);
-    tiles.hi[dimensions - 1] = wanted < most ? wanted : most;
+    const int64_t extent = oco_box_extent(box, dimensions - 1);
+    const oco_march march = {extent,        oco_box_count(tiles), threads,
+                             .overhead = 1, .shortest = 1,        .longest = MOST_LAYERS};
+    tiles.hi[dimensions - 1] = oco_pieces(extent, oco_piece_length(march));
   }
   return tiles;
 }

@@ -1,6 +1,7 @@
 #include "kernels/gpu/sweeps.h"
+#include "kernels/march.h"
 
-enum { PLAIN_SHARED_BYTES = 48 * 1024, RESERVED_PER_BLOCK = 1024 };
+enum { PLAIN_SHARED_BYTES = 48 * 1024, RESERVED_PER_BLOCK = 1024, MOST_BLOCKS_Y = 65535, MOST_LAYERS = 72 };
 
 /// The fastest that were found on an H200. Registers are dealt out to warps in fours, so a multiprocessor does best
 /// with 12, 16 or 20 of them in double precision.
@@ -48,25 +49,6 @@ oco_status oco_gpu_sweep_find(oco_gpu_sweep *sweep, oco_scheme scheme, bool seco
   return status;
 }
 
-static int64_t parts(int64_t extent, int64_t largest) { return (extent + largest - 1) / largest; }
-
-/// Cuts a march of `extent` layers, made by `columns` blocks, so that the last wave of blocks is nearly full. Each cut
-/// costs `extra` layers' work.
-static int layers_per_block(int64_t extent, int64_t columns, int capacity, double extra) {
-  enum { LONGEST = 72, MOST_CUTS = 65535 };
-  const int64_t fewest = parts(extent, MOST_CUTS);
-  int64_t best = fewest;
-  double least = -1;
-  for (int64_t layers = fewest; layers <= LONGEST && layers <= extent; layers++) {
-    const double cost = (double)parts(columns * parts(extent, layers), capacity) * ((double)layers + extra);
-    if (least < 0 || cost < least) {
-      least = cost;
-      best = layers;
-    }
-  }
-  return (int)best;
-}
-
 /// With a window, a lap holds whole pairs of cells, and starts where one does in memory.
 static void lay_lap(oco_span *span, const oco_gpu_sweep *sweep, const oco_step *step) {
   const bool paired = sweep->tile.lead;
@@ -86,12 +68,14 @@ oco_status oco_gpu_sweep_launch(const oco_gpu_sweep *sweep, const oco_step *step
     span.hi[axis] = (int)box.hi[axis];
   }
   lay_lap(&span, sweep, step);
-  const int64_t columns = scheme.dimensions == 3
-                              ? parts(span.lap_length * parts(oco_box_extent(box, 1), tile.rows) - 2, tile.width - 2)
-                              : parts(span.lap_length - 2, (tile.width - 2) * tile.rows);
+  const int64_t columns =
+      scheme.dimensions == 3
+          ? oco_pieces(span.lap_length * oco_pieces(oco_box_extent(box, 1), tile.rows) - 2, tile.width - 2)
+          : oco_pieces(span.lap_length - 2, (tile.width - 2) * tile.rows);
   const int64_t march = scheme.dimensions > 1 ? oco_box_extent(box, scheme.dimensions - 1) : 1;
-  span.layers = layers_per_block(march, columns, sweep->capacity, scheme.mhd ? 2.5 : 1);
-  const oco_gpu_shape shape = {.grid = {columns, parts(march, span.layers), 1},
+  span.layers = (int)oco_piece_length((oco_march){march, columns, sweep->capacity, scheme.mhd ? 2.5 : 1,
+                                                  oco_pieces(march, MOST_BLOCKS_Y), MOST_LAYERS});
+  const oco_gpu_shape shape = {.grid = {columns, oco_pieces(march, span.layers), 1},
                                .block = {tile.width, tile.rows + oco_rim_rows(scheme), 1},
                                .shared = sweep->shared};
   return oco_gpu_launch(sweep->kernel, shape, (void *[]){(void *)step, &span}, err);
