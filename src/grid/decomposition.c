@@ -100,7 +100,7 @@ static int search_splits(const oco_geometry *geometry, const split_bounds *bound
   int most_used = 0;
   double least_surface = 0;
   for (int64_t x = bounds->fewest[0]; x <= bounds->most[0]; x++)
-    for (int64_t y = bounds->fewest[1]; y <= bounds->most[1] && x * y <= ranks / bounds->fewest[2]; y++) {
+    for (int64_t y = bounds->fewest[1]; y <= bounds->most[1] && x * y * bounds->fewest[2] <= ranks; y++) {
       // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the bounds are at least 1
       const int64_t z = smaller(bounds->most[2], ranks / (x * y)), used = x * y * z;
       if (used < most_used) continue;
