@@ -44,7 +44,8 @@ FN scalar *in_ring(Ring ring, Spot spot) {
 }
 
 FN Ring take_ring(Rings *rings, scalar *scratch, int depth, int values) {
-  const Ring ring = {scratch ? scratch + rings->size : NULL, depth, values * PITCH};
+  scalar *rows = scratch ? scratch + rings->size : NULL;
+  const Ring ring = {rows, depth, values * PITCH};
   rings->size += (size_t)ring.depth * ring.row_size;
   return ring;
 }
@@ -57,7 +58,8 @@ static inline Rings lay_out_rings(oco_scheme scheme, bool second, int rows, scal
     r.lower = take_ring(&r, scratch, 1, NVAR);
   else
     r.sides = take_ring(&r, scratch, deep, SIDE_VALUES);
-  for (int axis = X; axis < scheme.dimensions; axis++) {
+  const int last = scheme.dimensions > Z ? Z : scheme.dimensions > Y ? Y : X;
+  for (int axis = X; axis <= last; axis++) {
     if (second) r.upper[axis] = take_ring(&r, scratch, r.lag[axis] + 1, NVAR);
     const int depth = MHD || axis == Z ? deep : r.lag[Y] + 1;
     r.fluxes[axis] = take_ring(&r, scratch, depth, scheme.scalars ? FLUX_SCALARS + scheme.scalars : NVAR);
@@ -70,7 +72,7 @@ static inline Rings lay_out_rings(oco_scheme scheme, bool second, int rows, scal
 }
 
 /// Visits `count` cells, and whatever follows them in the last vector. Only scratch rows may be written whole.
-#define EACH_VECTOR(i, count) for (int i = 0; i < (count); i += LANES)
+#define EACH_VECTOR(i, count) for (int(i) = 0; (i) < (count); (i) += LANES)
 #define VECTOR(i) ((unsigned)(i) / LANES)
 
 /// Reads a state, and turns it to face `axis`.

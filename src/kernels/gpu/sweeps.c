@@ -73,6 +73,7 @@ oco_status oco_gpu_sweep_launch(const oco_gpu_sweep *sweep, const oco_step *step
           ? oco_pieces(span.lap_length * oco_pieces(oco_box_extent(box, 1), tile.rows) - 2, tile.width - 2)
           : oco_pieces(span.lap_length - 2, (tile.width - 2) * tile.rows);
   const int64_t march = scheme.dimensions > 1 ? oco_box_extent(box, scheme.dimensions - 1) : 1;
+  if (march < 1) return OCO_OK;
   span.layers = (int)oco_piece_length((oco_march){march, columns, sweep->capacity, scheme.mhd ? 2.5 : 1,
                                                   oco_pieces(march, MOST_BLOCKS_Y), MOST_LAYERS});
   const oco_gpu_shape shape = {.grid = {columns, oco_pieces(march, span.layers), 1},
