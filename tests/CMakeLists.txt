@@ -58,6 +58,8 @@ foreach(file IN LISTS test_files)
   endforeach()
 endforeach()
 
+set_tests_properties(solver/gpu_variants PROPERTIES COST 100) # the longest entry starts first
+
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   add_custom_target(fuzzers)
   file(GLOB fuzz_files CONFIGURE_DEPENDS fuzz/fuzz_*.c)

@@ -48,7 +48,7 @@ find_python() {
   done
   echo "Installing with pip, into build/venv: $*"
   python=$PWD/build/venv/bin/python
-  if python3 -m venv build/venv && "$python" -m pip -q --disable-pip-version-check install -e "tools$extras"; then
+  if python3 -m venv build/venv && "$python" -m pip -q --disable-pip-version-check install --no-compile -e "tools$extras"; then
     return
   fi
   python=python3
