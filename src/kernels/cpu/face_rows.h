@@ -11,7 +11,14 @@ typedef struct {
   int axis;
   int64_t at;
   int count;
+  const scalar *wanted[2]; ///< rows of states that the two loops over faces prefetch, since they leave memory idle
 } Row;
+
+FN void prefetch_wanted(Row row, int loop, int i) {
+  enum { CACHE_LINE = 64 };
+  if (row.wanted[loop] && i * sizeof(scalar) % CACHE_LINE == 0)
+    EACH(q) __builtin_prefetch(variable(row.step, row.wanted[loop], q) + i, 0, 2);
+}
 
 static void side_row(Row row, scalar *restrict sides) {
   const oco_step *step = row.step;
@@ -65,8 +72,12 @@ FN void flux_row_by(oco_riemann kind, bool second, Row row, const scalar *left, 
   const oco_step *step = row.step;
   const Gas gas = gas_of(step);
   Fan fans[PITCH / LANES];
-  EACH_VECTOR(i, row.count) fans[VECTOR(i)] = fan_of(kind, gas, load_sides(step, second, row, left, right, i));
   EACH_VECTOR(i, row.count) {
+    prefetch_wanted(row, 0, i);
+    fans[VECTOR(i)] = fan_of(kind, gas, load_sides(step, second, row, left, right, i));
+  }
+  EACH_VECTOR(i, row.count) {
+    prefetch_wanted(row, 1, i);
     const Flux flux = flux_in_fan(kind, gas, load_sides(step, second, row, left, right, i), fans[VECTOR(i)]);
     store_state(fluxes + i, row.axis, flux.f);
     if (step->scheme.scalars) {

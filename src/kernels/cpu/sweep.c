@@ -3,8 +3,6 @@
 #include "kernels/cpu/emf_rows.h"
 #include <string.h>
 
-enum { CACHE_LINE = 64 };
-
 typedef struct {
   const oco_step *step;
   Stage stage;
@@ -22,12 +20,28 @@ static bool in_tile(const Sweep *sweep, Site row, int axis) {
 /// Whether the lower faces of a row along `axis` bound the tile's cells.
 static bool has_face(const Sweep *sweep, Site row, int axis) { return row.index[axis] >= sweep->tile.lo[axis]; }
 
+/// What the next pass will miss in the cache. The x faces ask for the row that it will finish, and the faces across the
+/// march for the furthest row that it will read.
+static void plan_prefetch(const Sweep *sweep, Row *faces) {
+  const oco_step *step = sweep->step;
+  const bool second = sweep->stage.second;
+  const int march = step->scheme.dimensions - 1, reach = second ? oco_reach(step->scheme.reconstruction) : 0;
+  if (faces->axis == X) {
+    const int64_t at = faces->at - MHD * stride_along(step, Z);
+    faces->wanted[0] = variable(step, second ? step->next : step->half, 0) + at;
+    faces->wanted[1] = variable(step, step->old, 0) + at;
+  } else if (faces->axis == march) {
+    faces->wanted[1] = variable(step, second ? step->half : step->old, 0) + faces->at + stride_along(step, Y) +
+                       reach * stride_along(step, march);
+  }
+}
+
 /// The lower faces along `axis`. The electric fields need those of the rim too.
 static void solve_faces(Sweep *sweep, int axis, Spot spot, Site row) {
   if (!MHD && ((axis != Y && !in_tile(sweep, row, Y)) || (axis != Z && !in_tile(sweep, row, Z)))) return;
   const Rings *rings = &sweep->rings;
   const int rim = MHD || axis == X;
-  Row cells = {sweep->step, axis, row.at - rim, sweep->width + 2 * rim};
+  Row cells = {sweep->step, axis, row.at - rim, .count = sweep->width + 2 * rim};
   spot.cell = -rim;
   if (sweep->stage.second) edge_row(cells, in_ring(rings->lower, spot), in_ring(rings->upper[axis], spot));
   if (!has_face(sweep, row, axis)) return;
@@ -38,12 +52,13 @@ static void solve_faces(Sweep *sweep, int axis, Spot spot, Site row) {
     cells.count--;
   }
   const bool second = sweep->stage.second;
+  plan_prefetch(sweep, &cells);
   flux_row(second, cells, in_ring(second ? rings->upper[axis] : rings->sides, moved(rings, spot, axis, -1)),
            in_ring(second ? rings->lower : rings->sides, spot), in_ring(rings->fluxes[axis], spot));
 }
 
 static void solve_edges(Sweep *sweep, Spot spot, Site row) {
-  const Row cells = {sweep->step, X, row.at - 1, sweep->width + 2};
+  const Row cells = {sweep->step, X, row.at - 1, .count = sweep->width + 2};
   cell_emf_row(sweep->stage.second, cells, in_ring(sweep->rings.cell_emfs, spot) - 1);
   EACH_AXIS(axis) {
     if (has_face(sweep, row, next_axis(axis, 1)) && has_face(sweep, row, next_axis(axis, 2)))
@@ -72,17 +87,6 @@ FN mask first_lanes(int count) {
   real number = splat(0);
   UNROLL for (int l = 0; l < LANES; l++) number = with_lane(number, l, (scalar)l);
   return number < (scalar)count;
-}
-
-/// Asks for what the passes to come will miss in the cache: one row on, or the next plane's share of this row.
-FN void prefetch_ahead(const oco_step *step, Stage stage, int64_t at) {
-  const int64_t row = stride_along(step, Y), plane = stride_along(step, Z);
-  const int ahead = stage.second ? 1 + oco_reach(step->scheme.reconstruction) : 1;
-  EACH(q) {
-    __builtin_prefetch(variable(step, stage.second ? step->half : step->old, q) + at + 2 * row + ahead * plane, 0, 2);
-    __builtin_prefetch(variable(step, stage.second ? step->next : step->half, q) + at + row, 0, 2);
-    if (stage.second) __builtin_prefetch(variable(step, step->old, q) + at + row, 0, 2);
-  }
 }
 
 static void finish_row(Sweep *sweep, Spot spot, Site row) {
@@ -120,15 +124,13 @@ static void finish_row(Sweep *sweep, Spot spot, Site row) {
         if (lower[axis]) sum = add_inflow(gas, axis, sum, load(lower[axis] + slot) - load(upper[axis] + slot));
       finish_scalar(step, stage, site, n, sum, outcome.rho);
     }
-
-    if (i % (CACHE_LINE / sizeof(scalar)) == 0) prefetch_ahead(step, stage, site.at);
   }
 }
 
 static void take_pass(Sweep *sweep, Spot spot, Site row) {
   const int dimensions = sweep->step->scheme.dimensions;
   if (!sweep->stage.second && (MHD || in_tile(sweep, row, Y) || in_tile(sweep, row, Z)))
-    side_row((Row){sweep->step, X, row.at - 1, sweep->width + 2}, in_ring(sweep->rings.sides, spot) - 1);
+    side_row((Row){sweep->step, X, row.at - 1, .count = sweep->width + 2}, in_ring(sweep->rings.sides, spot) - 1);
   // Hydro puts off the x and y faces by a plane, until their fluxes are needed, so that these stay in the nearest
   // cache.
   const int delay = !MHD && dimensions > Z;
