@@ -17,6 +17,7 @@ from .program import DEFAULT_PROGRAM, RunError, arguments, execute
 from .scaling import Measured, Network, step_time
 
 STREAM_ELEMENTS = {"gpu": 1 << 28, "cpu": 1 << 25}
+MODEL_CASES = ("scaling-512", "scaling-long", "scaling-long-mpi", "scaling-slab-mpi")
 
 
 def found(pattern: str, text: str) -> float:
@@ -41,7 +42,6 @@ class Bench:
         self.shrink: int = options.shrink or (1 if self.backend == "gpu" else 8)
         self.rates: dict[str, float] = {}
         self.step_times: dict[str, float] = {}
-        self.exchange_times: dict[str, float] = {}
         self.bandwidths = cache(self._bandwidths)
 
     def words(self, case: Case) -> list[str]:
@@ -100,11 +100,11 @@ class Bench:
         rate = self.rates[case.name] = median(rates)
         self.step_times[case.name] = case.count / rate
         steps = found(r"([0-9]+) steps? in", outputs[0])
-        self.exchange_times[case.name] = median(found(r"exchange (\S+) s", output) for output in outputs) / steps
+        exchange = median(found(r"exchange (\S+) s", output) for output in outputs) / steps
         remarks = [f"{found(r'([0-9.]+) bytes a cell', outputs[0]):.0f} bytes a cell", self.share_of_limit(case, rate)]
         if case.keys.get("backend", self.backend) == "cpu":
             remarks.append(f"threads: {found(r'([0-9]+) threads? a rank', outputs[0]):.0f}")
-        if exchange := self.exchange_times[case.name]:
+        if exchange:
             remarks.append(f"{1e3 * exchange:.2f} ms a step in the exchange")
         if case.baseline in self.rates:
             remarks.append(f"{rate / self.rates[case.baseline]:.2f} x {case.baseline}")
@@ -156,16 +156,16 @@ class Bench:
 
     def model(self) -> None:
         times = self.step_times
-        if missing := [name for name in ("scaling-512", "scaling-slab-mpi") if name not in times]:
+        if missing := [name for name in MODEL_CASES if name not in times]:
             raise RunError(f"the model also needs {', '.join(missing)}")
         side = next(case for case in CASES if case.name == "scaling-512").shrunk(self.shrink).cells[0]
-        staging = self.exchange_times["scaling-slab-mpi"]
-        measured = Measured(side, times["scaling-512"], max(0, times["scaling-slab-mpi"] - staging), staging)
+        rim = max(0, times["scaling-long-mpi"] - times["scaling-long"])
+        measured = Measured(side, times["scaling-512"], rim, times["scaling-slab-mpi"])
         network = Network(1e9 * self.options.network[0], 1e-6 * self.options.network[1])
         print(
             f"\nWeak scaling of {side}^3 cells a device: a MODEL, not a measurement.\n"
             f"Measured: {1e3 * measured.compute:.2f} ms a step; two faces take {1e3 * measured.staging:.2f} ms through "
-            f"the host, and {1e3 * measured.rim:.2f} ms to unpack and sweep.\n"
+            f"the host, and {1e3 * measured.rim:.2f} ms more where the interior hides that.\n"
             f"Assumed: {network.bandwidth / 1e9:g} GB/s a device, {network.latency * 1e6:g} us a message, uncontended."
         )
         for devices in (1, 2, 8, 64, 512, 4096):

@@ -65,6 +65,7 @@ def on_cpu(name: str, environment: Keys, baseline: str | None = None, input: str
 
 NOH_3D: Keys = {"init": "Noh_3D", "zmin": 0, "zlen": 1, "zl_bcnd": 2, "zu_bcnd": 4, "tout": 2}
 ONE_THREAD: dict[str, str | float] = {"OMP_NUM_THREADS": 1}
+LONG = (512, 512, 1024)  # so long that its interior hides the messages of its two z faces
 SLAB = (512, 512, 8)  # so thin that nothing hides the messages of its two z faces
 
 CASES = [
@@ -88,6 +89,8 @@ CASES = [
     ),
     Case("scaling-512", cube(512), 50, work=HYDRO),
     Case("scaling-512-mpi", cube(512), 50, {"message_self": 1}, baseline="scaling-512"),
+    Case("scaling-long", LONG, 20),
+    Case("scaling-long-mpi", LONG, 20, {"message_self": 1}, baseline="scaling-long"),
     Case("scaling-slab-mpi", SLAB, 50, {"message_self": 1}),
     on_cpu("cpu-hydro", ONE_THREAD),
     on_cpu("cpu-hydro-avx2", ONE_THREAD | {"OCOTILLO_SIMD": "avx2"}, "cpu-hydro"),

@@ -18,7 +18,7 @@ class Measured:
 
     side: int
     compute: float
-    rim: float  # unpacking them and sweeping the cells beside them, which nothing hides
+    rim: float  # what packing them, unpacking them and sweeping the cells beside them apart adds
     staging: float  # packing them, and their way through the host's memory and MPI
 
 
@@ -32,6 +32,5 @@ def step_time(measured: Measured, network: Network, devices: int, through_host: 
     axes = min(3, int(doublings))
     ghost_cells = (measured.side + 2 * GHOST_LAYERS) ** axes * measured.side ** (3 - axes) - measured.side**3
     wire = ghost_cells * BYTES_PER_CELL / network.bandwidth + (3**axes - 1) * network.latency
-    interior = measured.compute * (1 - 2 * GHOST_LAYERS / measured.side) ** axes
-    beside = max(interior, wire, axes * measured.staging if through_host else 0)
+    beside = max(measured.compute, wire, axes * measured.staging if through_host else 0)
     return float(beside + axes * measured.rim + 2 * doublings * network.latency)
