@@ -1,7 +1,12 @@
 // Linked into each program of a sanitised build, so that it fails on its own leaks and not on Open MPI's.
+#undef _GNU_SOURCE
+#define _GNU_SOURCE // which an example, unlike the library, is built without
 #pragma GCC visibility push(default)
+#include <dlfcn.h>
+#include <link.h>
 #include <mpi.h>
 #include <sanitizer/lsan_interface.h>
+#include <string.h>
 
 const char *__asan_default_options(void) { return "abort_on_error=1:protect_shadow_gap=0"; } // CUDA maps the gap
 const char *__lsan_default_options(void) { return "print_suppressions=0"; }
@@ -11,9 +16,13 @@ const char *__lsan_default_suppressions(void) {
 }
 
 /// Keeps MPI's plug-ins loaded, since a leak can be suppressed only by the name of a module that is still there.
-int dlclose(void *library) {
-  (void)library;
-  return 0;
+/// Ocotillo's own, which are loaded through a file descriptor, do go.
+int dlclose(void *handle) {
+  static const char own[] = "/proc/self/fd/";
+  const struct link_map *module;
+  if (dlinfo(handle, RTLD_DI_LINKMAP, &module) || strncmp(module->l_name, own, sizeof own - 1) != 0) return 0;
+  int (*const unload)(void *) = dlsym(RTLD_NEXT, "dlclose");
+  return unload(handle);
 }
 
 // What MPI leaks through the C library in these calls shows no caller to suppress it by.
