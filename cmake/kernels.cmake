@@ -7,6 +7,9 @@ else()
 endif()
 set(flags_avx512 -mavx512f -mavx512dq -mavx512vl -mfma)
 set(flags_avx2 -mavx2 -mfma)
+if(avx2 IN_LIST OCOTILLO_SIMD)
+  set(flags_portable -DFALLBACK) # only processors that lack AVX2 would run it, so it is built quickly
+endif()
 
 function(add_kernel_variants name)
   cmake_parse_arguments(PARSE_ARGV 1 kernel "" "" "SOURCES;DEFINITIONS;OPTIONS")

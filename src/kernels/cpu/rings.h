@@ -43,6 +43,8 @@ FN scalar *in_ring(Ring ring, Spot spot) {
   return ring.rows + spot.pass % ring.depth * ring.row_size + LANES + spot.cell;
 }
 
+FN int last_axis(oco_scheme scheme) { return scheme.dimensions > Z ? Z : scheme.dimensions > Y ? Y : X; }
+
 FN Ring take_ring(Rings *rings, scalar *scratch, int depth, int values) {
   scalar *rows = scratch ? scratch + rings->size : NULL;
   const Ring ring = {rows, depth, values * PITCH};
@@ -58,8 +60,7 @@ static inline Rings lay_out_rings(oco_scheme scheme, bool second, int rows, scal
     r.lower = take_ring(&r, scratch, 1, NVAR);
   else
     r.sides = take_ring(&r, scratch, deep, SIDE_VALUES);
-  const int last = scheme.dimensions > Z ? Z : scheme.dimensions > Y ? Y : X;
-  for (int axis = X; axis <= last; axis++) {
+  for (int axis = X; axis <= last_axis(scheme); axis++) {
     if (second) r.upper[axis] = take_ring(&r, scratch, r.lag[axis] + 1, NVAR);
     const int depth = MHD || axis == Z ? deep : r.lag[Y] + 1;
     r.fluxes[axis] = take_ring(&r, scratch, depth, scheme.scalars ? FLUX_SCALARS + scheme.scalars : NVAR);

@@ -93,11 +93,11 @@ static void finish_row(Sweep *sweep, Spot spot, Site row) {
   const oco_step *step = sweep->step;
   const Stage stage = sweep->stage;
   const Gas gas = gas_of(step);
-  const int dimensions = step->scheme.dimensions, width = sweep->width;
+  const int width = sweep->width;
   _Alignas(real) scalar centred[3][PITCH];
   if (MHD) finish_field(sweep, spot, row, centred);
   const scalar *lower[3] = {NULL}, *upper[3] = {NULL};
-  for (int axis = X; axis == X || axis < dimensions; axis++) {
+  for (int axis = X; axis <= last_axis(step->scheme); axis++) {
     lower[axis] = in_ring(sweep->rings.fluxes[axis], spot);
     upper[axis] = in_ring(sweep->rings.fluxes[axis], moved(&sweep->rings, spot, axis, 1));
   }
