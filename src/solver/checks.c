@@ -67,6 +67,21 @@ static oco_status blame_cell(const oco_fluid *fluid, const oco_field *field, con
   return oco_agree(fluid->comm, mine ? diagnose(fluid, field, what, &cell, err) : OCO_OK, err);
 }
 
+/// Asks the host's copy of the hook, since the sweeps do not check what it gives.
+static bool gravity_is_finite(const oco_fluid *fluid, oco_index at, oco_tick tick) {
+  const oco_setup *setup = fluid->problem->setup;
+  const oco_point point = {oco_centre(setup, 0, at.i),
+                           oco_centre(setup, 1, at.j),
+                           oco_centre(setup, 2, at.k),
+                           at.i,
+                           at.j,
+                           at.k,
+                           tick.t + tick.dt / 2,
+                           tick.dt};
+  const oco_vector g = fluid->problem->gravity(setup, point);
+  return isfinite(g.x + g.y + g.z);
+}
+
 oco_status oco_blame_step(const oco_fluid *fluid, const oco_record *record, oco_error *err) {
   char what[96];
   snprintf(what, sizeof what, "step %lld, from t = %g, failed", (long long)fluid->clock.step + 1, fluid->clock.t);
@@ -76,6 +91,9 @@ oco_status oco_blame_step(const oco_fluid *fluid, const oco_record *record, oco_
   if (record->peak[OCO_PEAK_SPOILED] > -INFINITY)
     return oco_fail(err, OCO_ERR_STATE, "%s: the update hook left gas that is not physical in %s", what,
                     cell_named_by(fluid, record->peak[OCO_PEAK_SPOILED]).text);
+  const named_cell cell = cell_named_by(fluid, record->peak[OCO_PEAK_UNSOUND]);
+  if (fluid->problem->gravity && !gravity_is_finite(fluid, cell.index, record->tick))
+    return oco_fail(err, OCO_ERR_STATE, "%s: the gravity hook gave no finite acceleration in %s", what, cell.text);
   return blame_cell(fluid, fluid->next, what, record->peak[OCO_PEAK_UNSOUND], err);
 }
 

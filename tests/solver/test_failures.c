@@ -55,6 +55,7 @@ static void stops(void) {
   collapse();
   expect_blame("factor=-1", "update hook", "cell (5, 2, 0)");
   expect_blame("ghost_density=-1", "boundary hook", "cell (0, 2, 0)");
+  expect_blame("pull_squared=-1", "gravity hook", "cell (5, 2, 0)");
 }
 MPI_TEST(failures, name_their_cause_and_cell_on_cpus, 1, 3) { RUN_FLOWS(on_cpu, stops); }
 MPI_TEST(failures, name_their_cause_and_cell_on_gpus, 1, 3) { RUN_FLOWS(on_gpu, stops); }

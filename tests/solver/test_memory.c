@@ -51,12 +51,12 @@ static void count_modules_and_events(void) {
   oco_driver.cuEventDestroy = destroy_event;
 }
 
-Test(memory, solvers_leave_nothing_on_the_device, .fini = end_flows) {
+Test(memory, a_thousand_solvers_leave_nothing_on_the_device, .fini = end_flows) {
   on_gpu();
   one_life("");
   const double own = own_bytes();
   count_modules_and_events();
-  for (int n = 0; n < 30; n++) one_life(n % 2 ? "" : "xl_bcnd=periodic xu_bcnd=periodic message_self=1");
+  for (int n = 0; n < 1000; n++) one_life(n % 2 ? "" : "xl_bcnd=periodic xu_bcnd=periodic message_self=1");
   EXPECT_NEAR(own_bytes(), own, 0);
   cr_expect(made > 0 && modules == 0 && events == 0, "%d modules and %d events are left", modules, events);
 }
