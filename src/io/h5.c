@@ -94,6 +94,7 @@ oco_h5 oco_h5_create(const char *path, oco_error *err) {
 
 oco_status oco_h5_close(oco_h5 *file) {
   oco_h5_release(file, file->id);
+  H5Eclear2(H5E_DEFAULT); // a thread that ends would leak its last errors
   H5Eset_auto2(H5E_DEFAULT, file->printer, file->printer_data);
   pthread_mutex_unlock(&lock);
   return file->writing && file->status == OCO_OK ? oco_draft_flush(file->path, file->err) : file->status;
