@@ -1,5 +1,5 @@
 // Rows of edges and fluxes on the CPU. Each loop is short, so that the processor can overlap its iterations, and is
-// built for each scheme but only once for all axes.
+// built for each scheme but, as a rule, only once for all axes.
 #pragma once
 #include "kernels/cpu/rings.h"
 #include "kernels/physics/riemann.h"
@@ -55,7 +55,10 @@ static void edge_row(Row row, scalar *restrict lower, scalar *restrict upper) {
   switch (row.step->scheme.reconstruction) {
   case OCO_PCM: edge_row_by(OCO_PCM, row, lower, upper); break;
   case OCO_PLMP: edge_row_by(OCO_PLMP, row, lower, upper); break;
-  case OCO_PLMC: edge_row_by(OCO_PLMC, row, lower, upper); break;
+  case OCO_PLMC: // the default is worth a loop for each axis
+    EACH_AXIS(axis)
+      if (axis == row.axis) edge_row_by(OCO_PLMC, (Row){row.step, axis, row.at, .count = row.count}, lower, upper);
+    break;
   case OCO_PPMP: edge_row_by(OCO_PPMP, row, lower, upper); break;
   case OCO_PPMC: edge_row_by(OCO_PPMC, row, lower, upper); break;
   }
