@@ -40,9 +40,7 @@ OCO_OF_ONE(sinh) OCO_OF_ONE(cosh) OCO_OF_ONE(tanh) OCO_OF_ONE(asinh) OCO_OF_ONE(
 OCO_OF_ONE(floor) OCO_OF_ONE(ceil) OCO_OF_ONE(trunc) OCO_OF_ONE(round) OCO_OF_ONE(rint) OCO_OF_ONE(tgamma)
 OCO_OF_TWO(pow) OCO_OF_TWO(atan2) OCO_OF_TWO(hypot) OCO_OF_TWO(fmod) OCO_OF_TWO(fmin) OCO_OF_TWO(fmax)
 OCO_OF_TWO(fdim) OCO_OF_TWO(copysign) OCO_OF_TWO(remainder)
-    // clang-format on
-    static inline double fma(double x, double y, double z) {
-  return ::fma(x, y, z);
-}
+static inline double fma(double x, double y, double z) { return ::fma(x, y, z); }
+// clang-format on
 
 } // namespace oco_dialect

@@ -33,8 +33,6 @@ typedef struct {
 /// Facing z, x and y are transverse.
 FN real speed_squared(State w) { return mad(w.v[VN], w.v[VN], fair_dot(w.v[VT1], w.v[VT1], w.v[VT2], w.v[VT2])); }
 
-FN real transverse_field_squared(State w) { return dot(w.v[BT1], w.v[BT1], w.v[BT2], w.v[BT2]); }
-
 FN real magnetic_pressure(State w) { return mad(splat(0.5), transverse_field_squared(w), w.v[BN] / 2 * w.v[BN]); }
 
 FN real total_energy(State w, real thermal) {

@@ -89,6 +89,8 @@ FN real fair_dot(real a, real b, real c, real d) { return MHD ? dot(a, b, c, d) 
 /// The scalar product of the vectors that start at `a` and `b`.
 FN real dot3(const real *a, const real *b) { return mad(a[Z], b[Z], fair_dot(a[X], b[X], a[Y], b[Y])); }
 
+FN real transverse_field_squared(State w) { return dot(w.v[BT1], w.v[BT1], w.v[BT2], w.v[BT2]); }
+
 FN real floored(real p) { return pick(exceeds(p, TINY), p, splat(TINY)); }
 
 /// Twice the kinetic and magnetic energy, from a momentum and the primitives.
@@ -164,7 +166,7 @@ FN real crossing_rate(Gas gas, int dimensions, State u) {
     real stiffness;
     if (MHD) {
       const State t = facing(axis, w);
-      stiffness = fast_pressure(gas, p, dot3(&w.v[BX], &w.v[BX]) / 2, dot(t.v[BT1], t.v[BT1], t.v[BT2], t.v[BT2]));
+      stiffness = fast_pressure(gas, p, dot3(&w.v[BX], &w.v[BX]) / 2, transverse_field_squared(t));
     } else {
       stiffness = gas.gamma * p;
     }

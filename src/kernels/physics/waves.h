@@ -27,7 +27,7 @@ FN Basis basis(Gas gas, State w) {
   e.root_rho = w.v[RHO] * e.inv_root_rho;
   e.inv_c2 = w.v[RHO] * e.inv_g * e.inv_g;
 
-  const real across = dot(w.v[BT1], w.v[BT1], w.v[BT2], w.v[BT2]);
+  const real across = transverse_field_squared(w);
   const mask oblique = exceeds(across, TINY_SQUARE);
   const real inv_bt = pick(oblique, invroot(across), splat(0));
   e.beta1 = pick(oblique, w.v[BT1] * inv_bt, splat(1));
