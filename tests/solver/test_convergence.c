@@ -33,7 +33,7 @@ static void expect_order(double least, wave w, const char *scheme, int dimension
   cr_expect_gt(order, least, "order %.2f in %dD with %s %s", order, dimensions, scheme, w.keys);
 }
 
-LONG_FLOW_TEST(convergence, sound_wave_has_the_order_of_each_reconstruction) {
+FLOW_TEST(convergence, sound_wave_has_the_order_of_each_reconstruction) {
   expect_order(0.9, sound, "reconstruction=pcm", 1, 256);
   expect_order(1.9, sound, "reconstruction=plmp", 1, 128);
   expect_order(1.9, sound, "reconstruction=plmc", 1, 128);
@@ -42,7 +42,7 @@ LONG_FLOW_TEST(convergence, sound_wave_has_the_order_of_each_reconstruction) {
   expect_order(1.8, sound, "", 2, 32);
 }
 
-LONG_FLOW_TEST(convergence, magnetic_waves_are_second_order_along_an_axis_and_obliquely) {
+FLOW_TEST(convergence, magnetic_waves_are_second_order_along_an_axis_and_obliquely) {
   for (int n = 0; n < 4; n++) {
     expect_order(1.9, magnetic[n], "", 1, 128);
     expect_order(1.9, magnetic[n], "reconstruction=ppmc", 1, 64);

@@ -27,7 +27,7 @@ static int by_size(const void *a, const void *b) {
   return (*(double *)a > *(double *)b) - (*(double *)a < *(double *)b);
 }
 
-LONG_FLOW_TEST(hard_flows, noh_runs_on_repairs_alone) {
+FLOW_TEST(hard_flows, noh_runs_on_repairs_alone) {
   oco_solver *noh = flow("init=Noh_2D gamma=1.6666666666666667 nx=64 ny=64 custom_bcnd=noh xl_bcnd=reflect "
                          "yl_bcnd=reflect xu_bcnd=custom yu_bcnd=custom");
   const double mass = measure(noh, "mass");
@@ -94,7 +94,7 @@ static double decoupling(const char *riemann) {
   return largest;
 }
 
-LONG_FLOW_TEST(hard_flows, only_hll_keeps_the_rows_of_a_shock_together) {
+FLOW_TEST(hard_flows, only_hll_keeps_the_rows_of_a_shock_together) {
   EXPECT_NEAR(decoupling("hll"), 0, 0.05);
   cr_expect_gt(decoupling("hllc"), 1);
   cr_expect_gt(decoupling("roe"), 1);

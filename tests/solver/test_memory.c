@@ -61,7 +61,7 @@ Test(memory, a_thousand_solvers_leave_nothing_on_the_device, .fini = end_flows) 
   cr_expect(made > 0 && modules == 0 && events == 0, "%d modules and %d events are left", modules, events);
 }
 
-LONG_FLOW_TEST(memory, stays_flat_over_many_steps) {
+FLOW_TEST(memory, stays_flat_over_many_steps) {
   oco_solver *solver = step(flow(SOD " nx=8 xl_bcnd=reflect"), 1000);
   const double own = own_bytes(), heap = heap_bytes();
   step(solver, 100000);
@@ -85,7 +85,7 @@ Test(memory, a_cell_takes_little_more_than_three_states) {
   cr_expect_lt(bytes_per_cell(552, false), bytes_per_cell(256, false));
 }
 
-LONG_FLOW_TEST(memory, estimate_is_what_a_run_with_repairs_takes) {
+FLOW_TEST(memory, estimate_is_what_a_run_with_repairs_takes) {
   const double before = own_bytes();
   oco_solver *solver = step(flow("problem=rough.c speed=30 pressure=0.01 nx=64 ny=64 nz=64"), 2);
   cr_assert_gt(measure(solver, "repairs"), 0);

@@ -5,7 +5,7 @@
 
 static const char *const shapes[] = {"nx=12", "nx=12 ny=10", "nx=12 ny=10 nz=8"};
 
-LONG_FLOW_TEST(mhd, gas_at_rest_in_a_uniform_field_stays_so) {
+FLOW_TEST(mhd, gas_at_rest_in_a_uniform_field_stays_so) {
   static const char *const cases[] = {"Bx=1" FACES(x, outflow), FACES(x, reflect)};
   for (int n = 0; n < 6; n++) {
     oco_solver *solvers[2];
@@ -67,7 +67,7 @@ static void field_loop(void) {
 MPI_TEST(mhd, copies_of_a_shared_face_stay_equal_on_cpus, 4) { RUN_FLOWS(on_cpu, field_loop); }
 MPI_TEST(mhd, copies_of_a_shared_face_stay_equal_on_gpus, 4) { RUN_FLOWS(on_gpu, field_loop); }
 
-LONG_FLOW_TEST(mhd, orszag_tang_is_unchanged_by_a_half_turn) {
+FLOW_TEST(mhd, orszag_tang_is_unchanged_by_a_half_turn) {
   oco_solver *vortex = advance(flow("init=Orszag_Tang_Vortex gamma=1.6666666666666667 nx=128 ny=128"), 0.5);
   const values rho = field(vortex, "density"), turned = field(vortex, "density");
   for (int64_t n = 0; n < rho.count; n++) turned.data[n] = rho.data[rho.count - 1 - n];
@@ -75,7 +75,7 @@ LONG_FLOW_TEST(mhd, orszag_tang_is_unchanged_by_a_half_turn) {
   EXPECT_NEAR(measure(vortex, "div_b_max"), 0, 1e-12);
 }
 
-LONG_FLOW_TEST(mhd, blast_in_a_strong_field_runs_through) {
+FLOW_TEST(mhd, blast_in_a_strong_field_runs_through) {
   const int cells = flows_on_gpu ? 64 : 32;
   const double b = 100 / sqrt(4 * M_PI) / sqrt(2);
   for (int parabolic = 0; parabolic < 2; parabolic++) {

@@ -22,7 +22,7 @@ static const char *const flows[] = {
     // These take powers or exponentials, which the CPU and the GPU round differently.
     "problem=rough.c nx=45 ny=12 riemann=exact cooling=cie pressure=1e-7 speed=1e-4 xlen=1e4 ylen=1e4",
 };
-enum { FLOWS = sizeof flows / sizeof *flows, ARITHMETIC_FLOWS = FLOWS - 1, STEPS = SANITISED ? 2 : 12 };
+enum { FLOWS = sizeof flows / sizeof *flows, ARITHMETIC_FLOWS = FLOWS - 1, STEPS = 12 };
 
 static oco_solver *run(int n, const char *keys) { return step(flow("%s %s", flows[n], keys), STEPS); }
 
@@ -38,8 +38,8 @@ static void ranks(void) {
     free_flows();
   }
 }
-MPI_TEST(same_bits, on_any_number_of_cpus, 3, 8) { RUN_FLOWS(on_cpu, ranks); }
-MPI_TEST(same_bits, on_any_number_of_gpus, 3, 8) { RUN_FLOWS(on_gpu, ranks); }
+MPI_TEST(same_bits, on_any_number_of_cpus, 2, 3, 4, 7, 8) { RUN_FLOWS(on_cpu, ranks); }
+MPI_TEST(same_bits, on_any_number_of_gpus, 2, 3, 4, 7, 8) { RUN_FLOWS(on_gpu, ranks); }
 
 FLOW_TEST(same_bits, with_the_interior_ahead_of_messages) {
   for (int n = 0; n < FLOWS; n++) expect_same(n, run(n, "message_self=1"), run(n, ""));

@@ -11,22 +11,11 @@ void on_gpu(void);
 void end_flows(void);
 extern bool flows_on_gpu;
 
-#ifdef __SANITIZE_ADDRESS__
-#define SANITISED true
-#else
-#define SANITISED false
-#endif
-
 /// Defines a test for each backend, from the body that follows.
-#define FLOW_TEST(suite, name) FLOW_TESTS(suite, name, false)
-
-/// The same for one that would take minutes under the sanitisers, and shows them no code that others do not.
-#define LONG_FLOW_TEST(suite, name) FLOW_TESTS(suite, name, SANITISED)
-
-#define FLOW_TESTS(suite, name, skipped)                                                                               \
+#define FLOW_TEST(suite, name)                                                                                         \
   static void name(void);                                                                                              \
-  Test(suite, name##_on_cpu, .fini = end_flows, .disabled = (skipped)) { on_cpu(), name(); }                           \
-  Test(suite, name##_on_gpu, .fini = end_flows, .disabled = (skipped)) { on_gpu(), name(); }                           \
+  Test(suite, name##_on_cpu, .fini = end_flows) { on_cpu(), name(); }                                                  \
+  Test(suite, name##_on_gpu, .fini = end_flows) { on_gpu(), name(); }                                                  \
   static void name(void)
 
 /// The body of an MPI_TEST.
