@@ -58,7 +58,7 @@ foreach(file IN LISTS test_files)
   endforeach()
 endforeach()
 
-set_tests_properties(solver/gpu_variants PROPERTIES COST 100) # the longest entry starts first
+set_tests_properties(solver/gpu_variants solver/same_bits PROPERTIES COST 100) # the longest entries start first
 
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   add_custom_target(fuzzers)

@@ -75,7 +75,7 @@ static oco_status join_queues(oco_exchange *exchange, oco_error *err) {
   return status == OCO_OK ? oco_queue_wait(OCO_MAIN_QUEUE, exchange->ready, err) : status;
 }
 
-static oco_status plan_once(oco_field *field, oco_error *err) {
+oco_status oco_field_plan_exchange(oco_field *field, oco_error *err) {
   if (field->exchange) return OCO_OK;
   oco_exchange *exchange;
   const oco_status status = oco_agree(field->grid->comm, oco_exchange_create(field, &exchange, err), err);
@@ -87,7 +87,7 @@ static oco_status plan_once(oco_field *field, oco_error *err) {
 }
 
 oco_status oco_field_exchange_begin(oco_field *field, oco_error *err) {
-  oco_status status = plan_once(field, err);
+  oco_status status = oco_field_plan_exchange(field, err);
   if (status != OCO_OK) return status;
   oco_exchange *exchange = field->exchange;
   if (exchange->begun) return oco_fail(err, OCO_ERR_INPUT, "this field's exchange has already begun");

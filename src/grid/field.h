@@ -13,15 +13,18 @@ struct oco_field {
   void *memory;
   oco_view cells;          ///< variable 0, over the real cells
   int64_t variable_stride; ///< in elements
-  oco_exchange *exchange;  ///< NULL until the first exchange
+  oco_exchange *exchange;  ///< NULL until it is planned
   int faces[];
 };
 
 /// The bytes that such a field takes on the rank with this geometry. A double, so that it cannot overflow.
 double oco_field_bytes(const oco_geometry *geometry, const oco_field_options *options);
 
-/// A bound on the bytes of the message buffers that its first exchange adds. Staged messages pin as many on the host.
+/// A bound on the bytes of the message buffers that its exchange needs. Staged messages pin as many on the host.
 double oco_field_message_bytes(const oco_geometry *geometry, const oco_field_options *options);
+
+/// Plans the exchange and allocates its buffers, unless that is done. Collective. The first exchange calls it.
+oco_status oco_field_plan_exchange(oco_field *field, oco_error *err);
 
 bool oco_field_has(const oco_field *field, int variable);
 

@@ -115,6 +115,8 @@ static oco_status assemble(oco_fluid *fluid, oco_error *err) {
   if (!status) status = oco_field_create(fluid->grid, &layout, &fluid->state, err);
   if (!status) status = oco_field_create(fluid->grid, &layout, &fluid->half, err);
   if (!status) status = oco_field_create(fluid->grid, &layout, &fluid->next, err);
+  if (!status) status = oco_field_plan_exchange(fluid->state, err);
+  if (!status) status = oco_field_plan_exchange(fluid->next, err);
   if (!status) status = oco_agree(fluid->comm, allocate_records(fluid, err), err);
   if (!status) status = oco_load_kernels(fluid, err);
   if (status) return status;

@@ -21,6 +21,7 @@ oco_status oco_repair_start(oco_fluid *fluid, oco_error *err) {
     status = oco_allocate(OCO_DEVICE, (1 + pass->list_room) * sizeof *pass->list, (void **)&pass->list, err);
   status = oco_agree(fluid->comm, status, err);
   if (!status) status = oco_field_create(fluid->grid, &flag_layout, &fluid->flags, err);
+  if (!status) status = oco_field_plan_exchange(fluid->flags, err);
   if (!status) memcpy(pass->flag_stride, fluid->flags->cells.stride, sizeof pass->flag_stride);
   return status;
 }

@@ -92,3 +92,10 @@ FLOW_TEST(memory, estimate_is_what_a_run_with_repairs_takes) {
   const double estimate = oco_fluid_bytes(oco_grid_geometry(oco_solver_grid(solver)), &(oco_fluid_options){0});
   EXPECT_NEAR(own_bytes() - before, estimate, 0.01 * estimate);
 }
+
+FLOW_TEST(memory, is_all_taken_before_the_first_step) {
+  oco_solver *solver = flow("problem=rough.c speed=30 pressure=0.01 nx=16 ny=16 nz=16 message_self=1");
+  const double own = own_bytes();
+  cr_assert_gt(measure(step(solver, 4), "repairs"), 0);
+  EXPECT_NEAR(own_bytes(), own, 0);
+}
