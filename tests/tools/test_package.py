@@ -117,6 +117,29 @@ def test_chollas_parts_open_with_no_joining(tmp_path):
         np.testing.assert_array_equal(ocotillo.load(name)["density"], DENSITY)
 
 
+def test_a_series_has_chollas_snapshots_and_those_that_continue_them(tmp_path):
+    write(tmp_path, 0)
+    write(tmp_path, 1, format_version=1)
+    assert [found.time for found in ocotillo.load_series(tmp_path)] == [0, 0.5]
+
+
+def test_an_array_put_in_the_marker_is_refused(path):
+    with h5py.File(path, "r+") as file:
+        file["density"] = 2 * DENSITY
+    with pytest.raises(ocotillo.SnapshotError, match="was edited"):
+        ocotillo.load(path)
+
+
+def test_a_scalar_goes_by_its_name_and_any_staggered_field_is_centred(tmp_path):
+    i, j, _ = np.indices(np.add(DIMS, (1, 1, 0)))
+    with h5py.File(tmp_path / "0.h5", "w") as file:
+        file.update(stored_fields() | {"scalar0": DENSITY / 2, "swirl": i + 10.0 * j})
+        file.attrs.update({"dims": DIMS, "scalar0_name": ["ejecta"]})
+    found = ocotillo.load(tmp_path)
+    np.testing.assert_array_equal(found["ejecta_fraction"], 0.5 + 0 * X)
+    np.testing.assert_array_equal(found["swirl"], (i + 10 * j)[:-1, :-1] + 5.5)
+
+
 def test_a_later_format_is_refused(tmp_path):
     with pytest.raises(ocotillo.SnapshotError, match="upgrade"):
         ocotillo.load(write(tmp_path, 0, format_version=parts.FORMAT_VERSION + 1))

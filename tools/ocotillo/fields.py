@@ -24,7 +24,7 @@ class Cells:
     def __getitem__(self, name: str) -> Array:
         if name in self.stored:
             return self.read(name)
-        derived = derivations(self.stored)
+        derived = derivations(self.stored, self.attributes)
         if name not in derived:
             raise SnapshotError(f"there is no field '{name}'; there are: {', '.join([*self.stored, *derived])}")
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -78,12 +78,16 @@ MAGNETIC: dict[str, Derivation] = {
 
 
 def is_scalar(name: str) -> bool:
-    """Whether a field that a fluid's snapshot stores is a passive scalar, which a problem may name freely."""
+    """Whether a field that a fluid's snapshot stores is a passive scalar, which Cholla may name freely."""
     return name not in ("density", "Energy", "GasEnergy") and not name.startswith(("momentum_", "magnetic_"))
 
 
-def derivations(stored: list[str]) -> dict[str, Derivation]:
+def derivations(stored: list[str], attributes: dict[str, Any]) -> dict[str, Derivation]:
     if not {"density", "momentum_x", "momentum_y", "momentum_z", "Energy"} <= set(stored):
         return {}
-    fractions = {f"{name}_fraction": _per_mass(name) for name in stored if is_scalar(name)}
+    fractions = {
+        f"{label}_fraction": _per_mass(name)
+        for name in filter(is_scalar, stored)
+        for label in (name, attributes.get(f"{name}_name", name))
+    }
     return GAS | (MAGNETIC if "magnetic_x" in stored else {}) | fractions

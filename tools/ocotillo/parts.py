@@ -44,6 +44,22 @@ def attributes_of(file: h5py.File) -> dict[str, Any]:
     return result
 
 
+def is_unfinished(path: Path) -> bool:
+    """Whether there are only parts of Ocotillo's: a run was cut off while writing them, or a restart has left them."""
+    if path.exists():
+        return False
+    with opened(Path(f"{path}.0")) as file:
+        return "format_version" in file.attrs
+
+
+def _datasets(file: h5py.File) -> dict[str, h5py.Dataset]:
+    return {name: item for name, item in file.items() if isinstance(item, h5py.Dataset)}
+
+
+def _shape(dataset: h5py.Dataset) -> tuple[int, ...]:
+    return (*dataset.shape, 1, 1, 1)[: max(3, dataset.ndim)]
+
+
 @dataclass(frozen=True)
 class Part:
     path: Path
@@ -60,7 +76,7 @@ class Parts:
             self.attributes = attributes_of(file)
         if self.attributes.get("format_version", 0) > FORMAT_VERSION:
             raise SnapshotError(f"'{path}' has format {self.attributes['format_version']}: upgrade this package")
-        if not joined and "format_version" in self.attributes:
+        if is_unfinished(path):
             raise SnapshotError(f"'{path}' is missing: the snapshot was not finished")
         if "dims" not in self.attributes:
             raise SnapshotError(f"'{path}' is not a snapshot: it has no attribute 'dims'")
@@ -74,7 +90,17 @@ class Parts:
         if sum(prod(map(len, part.cells)) for part in self.parts) != prod(self.dims):
             raise SnapshotError(f"the parts of '{path}' do not cover its grid")
         with opened(self.parts[0].path) as file:
-            self.names = [name for name, item in file.items() if isinstance(item, h5py.Dataset)]
+            self.shapes = {name: _shape(dataset) for name, dataset in _datasets(file).items()}
+        self.names = list(self.shapes)
+        if joined and split is not None:
+            self._check_marker(path)
+
+    def _check_marker(self, path: Path) -> None:
+        with opened(path) as file:
+            shown = _datasets(file)
+            edited = {name for name, dataset in shown.items() if not dataset.is_virtual} | set(shown) ^ set(self.names)
+        if shown and edited:
+            raise SnapshotError(f"'{min(edited)}' was edited in '{path}', which must only point to its parts")
 
     def _inspect(self, path: Path) -> Part:
         with opened(path) as file:
@@ -85,34 +111,35 @@ class Parts:
         offset, size = own.get("offset", (0, 0, 0)), own.get("dims_local", self.dims)
         return Part(path, tuple(range(start, start + n) for start, n in zip(offset, size, strict=True)))
 
-    def _faces_axis(self, name: str) -> int | None:
-        axis = {"magnetic_x": 0, "magnetic_y": 1, "magnetic_z": 2}.get(name)
-        return axis if axis is not None and self.dims[axis] > 1 else None
+    def _faces_axes(self, name: str) -> list[int]:
+        return [axis for axis, cells in enumerate(self.parts[0].cells) if self.shapes[name][axis] == len(cells) + 1]
 
     def read(self, name: str, cells: Box) -> Array:
-        """A 3D array of a stored field. One that lies on faces is averaged to the centres."""
-        axis = self._faces_axis(name)
-        values = self._gather(name, _with_last_face(cells, axis))
-        return values if axis is None else (np.delete(values, -1, axis) + np.delete(values, 0, axis)) / 2
+        """A 3D array of a stored field. One that lies on faces or edges is averaged to the centres."""
+        axes = self._faces_axes(name)
+        values = self._gather(name, _with_last_faces(cells, axes))
+        for axis in axes:
+            values = (np.delete(values, -1, axis) + np.delete(values, 0, axis)) / 2
+        return values
 
     def _gather(self, name: str, box: Box) -> Array:
         result = np.empty([len(along) for along in box])
         for part in self.parts:
-            held = _with_last_face(part.cells, self._faces_axis(name))
+            held = _with_last_faces(part.cells, self._faces_axes(name))
             shared = [range(max(a.start, b.start), min(a.stop, b.stop)) for a, b in zip(held, box, strict=True)]
             if not all(shared):
                 continue
             with opened(part.path) as file:
                 dataset = file[name]
-                if dataset.shape + (1,) * (3 - dataset.ndim) != tuple(map(len, held)):
+                if _shape(dataset) != tuple(map(len, held)):
                     raise SnapshotError(f"'{part.path}': {name} has the shape {dataset.shape}, which does not fit")
                 values = dataset[_within(shared, held)[: dataset.ndim]]
             result[_within(shared, box)] = values.reshape([len(along) for along in shared])
         return result
 
 
-def _with_last_face(cells: Box, axis: int | None) -> Box:
-    return tuple(range(along.start, along.stop + (a == axis)) for a, along in enumerate(cells))
+def _with_last_faces(cells: Box, axes: list[int]) -> Box:
+    return tuple(range(along.start, along.stop + (a in axes)) for a, along in enumerate(cells))
 
 
 def _within(inner: list[range], outer: Box) -> tuple[slice, ...]:

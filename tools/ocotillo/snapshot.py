@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .fields import Cells, derivations
-from .parts import Array, Box, Parts, SnapshotError
+from .parts import Array, Box, Parts, SnapshotError, is_unfinished
 from .yt_dataset import make_dataset
 
 Index = int | slice
@@ -30,7 +30,7 @@ class Snapshot:
         self.dimensions = 3 if self.dims[2] > 1 else 2 if self.dims[1] > 1 else 1
         self.lower: tuple[float, ...] = self.attributes.get("bounds", (0.0, 0.0, 0.0))
         self.length: tuple[float, ...] = self.attributes.get("domain", self.dims)
-        self.fields = [*self._parts.names, *derivations(self._parts.names)]
+        self.fields = [*self._parts.names, *derivations(self._parts.names, self.attributes)]
 
     def __repr__(self) -> str:
         return f"<Snapshot '{self.path}': {' x '.join(map(str, self.dims[: self.dimensions]))} at t = {self.time:g}>"
@@ -86,18 +86,18 @@ class Snapshot:
 
 
 def _series_paths(folder: Path, kind: str) -> list[Path]:
-    """Finds N/N.h5 or N.h5. Cholla leaves only their parts, and so does a run cut off while writing."""
+    """Finds N/N.h5 or N.h5, or Cholla's parts. Ocotillo's parts alone are unfinished, and so the last choice."""
     pattern = re.compile(rf"(\d+){re.escape(kind)}\.h5")
-    for suffix in ("", ".0"):
-        found = [path.with_name(path.name.removesuffix(suffix)) for path in _children(folder, f"*.h5{suffix}")]
-        numbered = {int(match[1]): path for path in found if (match := pattern.fullmatch(path.name))}
-        if numbered:
-            return [numbered[number] for number in sorted(numbered)]
-    raise SnapshotError(f"there are no snapshots in '{folder}'")
+    found = {path.with_name(path.name.removesuffix(".0")) for path in _children(folder, "*.h5", "*.h5.0")}
+    numbered = sorted((int(match[1]), path) for path in found if (match := pattern.fullmatch(path.name)))
+    if not numbered:
+        raise SnapshotError(f"there are no snapshots in '{folder}'")
+    whole = {number: path for number, path in numbered if not is_unfinished(path)}
+    return list((whole or dict(numbered)).values())
 
 
-def _children(folder: Path, pattern: str) -> list[Path]:
-    return [*folder.glob(pattern), *folder.glob(f"[0-9]*/{pattern}")]
+def _children(folder: Path, *patterns: str) -> list[Path]:
+    return [path for pattern in patterns for level in ("", "[0-9]*/") for path in folder.glob(level + pattern)]
 
 
 def load(path: str | PathLike[str]) -> Snapshot:
