@@ -21,16 +21,9 @@ oco_status oco_fortran_reduce_view(const oco_view *view, oco_error *err, double 
   return reduce(oco_within(NULL, view->box), *view, sum, least, most, err);
 }
 
-/// Counts each real value once: a face that two parts share belongs to the upper one.
 oco_status oco_fortran_reduce_field(const oco_field *field, int variable, oco_error *err, double *sum, double *least,
                                     double *most) {
-  const oco_grid *grid = oco_field_grid(field);
-  const oco_geometry *geometry = oco_grid_geometry(grid);
   const oco_view view = oco_field_view(field, variable);
   if (!view.rank) return oco_fail(err, OCO_ERR_INPUT, "the field has no variable %d; they count from 0", variable);
-  oco_box box = oco_field_real(field, variable);
-  for (int axis = 0; axis < 3; axis++)
-    if (geometry->periodic[axis] || geometry->part.hi[axis] < geometry->cells[axis])
-      box.hi[axis] = oco_box_extent(geometry->part, axis);
-  return reduce(oco_within(grid, box), view, sum, least, most, err);
+  return reduce(oco_within(oco_field_grid(field), oco_field_owned(field, variable)), view, sum, least, most, err);
 }

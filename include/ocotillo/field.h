@@ -20,8 +20,8 @@ typedef struct {
 } oco_field_options;
 
 /// Creates a field in the memory of the grid's backend. Collective. Borrows `grid`, which must outlive it.
-/// All variables have the same strides, x fastest, and lie equally far apart in one allocation. On failure `*out` is
-/// NULL.
+/// `options` may be NULL. All variables have the same strides, x fastest, and lie equally far apart in one allocation.
+/// On failure `*out` is NULL.
 OCO_API oco_status oco_field_create(const oco_grid *grid, const oco_field_options *options, oco_field **out,
                                     oco_error *err);
 
@@ -40,6 +40,10 @@ OCO_API oco_view oco_field_view(const oco_field *field, int variable);
 
 /// The real indices of one variable.
 OCO_API oco_box oco_field_real(const oco_field *field, int variable);
+
+/// The same, less the upper faces that are also another part's, or a periodic axis's first. A sum over this box counts
+/// each value of the whole grid once.
+OCO_API oco_box oco_field_owned(const oco_field *field, int variable);
 
 /// Fills the ghosts that are images of real values, on other ranks or across a periodic face, edges and corners too.
 /// Collective, but it waits only for neighbours, so a rank whose GPU fails is alone in returning that. On the GPU the

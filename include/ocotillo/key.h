@@ -15,10 +15,10 @@ typedef enum {
 /// A member of the caller's struct. OCO_MEMBER makes one.
 typedef struct {
   size_t offset, size;
-  bool real;
+  bool real, pointer;
 } oco_member;
 
-/// For example:
+/// This struct will not grow, so a row may list its members in order:
 ///
 ///     {"gamma", OCO_KEY_REAL, OCO_MEMBER(settings, gamma), "1.4", "(1, inf)", "The adiabatic index"}
 ///     {"wall", OCO_KEY_CHOICE, OCO_MEMBER(settings, wall), NULL, "hot cold", "What the wall does"}
@@ -33,14 +33,16 @@ typedef struct {
 
 // clang-format off
 #ifdef __CUDACC_RTC__ // has no offsetof, and no table is read on a device
-#define OCO_MEMBER(type, name) {0, 0, false}
+#define OCO_MEMBER(type, name) {0, 0, false, false}
 #else
-#define OCO_MEMBER(type, name) {offsetof(type, name), sizeof(((type *)0)->name), OCO_IS_REAL_(((type *)0)->name)}
+#define OCO_MEMBER(type, name) \
+  {offsetof(type, name), sizeof(((type *)0)->name), OCO_IS_EITHER_(((type *)0)->name, double, float), \
+   OCO_IS_EITHER_(((type *)0)->name, char *, const char *)}
 #endif
 
 #ifdef __cplusplus
-#define OCO_IS_REAL_(value) (__is_same(decltype(value), double) || __is_same(decltype(value), float))
+#define OCO_IS_EITHER_(value, a, b) (__is_same(decltype(value), a) || __is_same(decltype(value), b))
 #else
-#define OCO_IS_REAL_(value) _Generic(value, double: true, float: true, default: false)
+#define OCO_IS_EITHER_(value, a, b) _Generic(&(value), a *: true, b *: true, default: false)
 #endif
 // clang-format on

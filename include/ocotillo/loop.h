@@ -23,7 +23,7 @@ typedef struct oco_range {
   bool local;           ///< reductions cover this rank alone
 } oco_range;
 
-/// A box of indices on a grid, such as a field's real faces. `grid` may be NULL.
+/// A box of indices on a grid, such as oco_field_real or, for a sum over faces, oco_field_owned. `grid` may be NULL.
 static inline oco_range oco_within(const oco_grid *grid, oco_box box) {
   const oco_range range = {box, grid, OCO_BACKEND_AUTO, NULL, false};
   return range;

@@ -34,8 +34,8 @@ typedef struct {
   double memo[OCO_MAX_MEMO]; ///< what `each_step` last wrote; every snapshot stores it
 } oco_setup;
 
-/// Runs once, after the keys are read. It may fill the rest of their struct, and may turn `mhd` on. Returns NULL, or
-/// the reason why the problem cannot run.
+/// Runs once, after the keys are read. It may fill the rest of their struct and the memo, and may turn `mhd` on.
+/// Returns NULL, or the reason why the problem cannot run.
 typedef const char *oco_prepare_hook(oco_setup *setup);
 /// `gas` starts as zeros. With MHD it is also called at the centre of each lower face, for the normal B.
 typedef void oco_initial_hook(const oco_setup *setup, oco_point at, oco_gas *gas);

@@ -8,4 +8,5 @@ OCO_API void oco_initialize(void);
 /// Ends MPI if oco_initialize started it. Collective.
 OCO_API void oco_finalize(void);
 
+/// -1 unless MPI is running.
 OCO_API int oco_rank(MPI_Comm comm);

@@ -13,7 +13,7 @@
 #define OCO_MU 0.6                   ///< the mean mass of a particle of ionised gas, in proton masses
 
 // These are in code units. Multiply by one to enter a quantity, and divide to read it: `vx = 100 * OCO_KM_PER_S`.
-#define OCO_G 4.49451e-18 ///< Newton's constant
+#define OCO_G 4.49451e-18 ///< Newton's constant as Cholla has it, 0.09% below CODATA's
 #define OCO_KM_PER_S (1e5 / OCO_VELOCITY_UNIT)
 /// The density of one particle in a cubic centimetre.
 #define OCO_PER_CM3 (OCO_MU * OCO_PROTON_MASS / OCO_DENSITY_UNIT)

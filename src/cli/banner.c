@@ -76,13 +76,11 @@ void cli_print_plan(const oco_plan *plan) {
   print_physics(plan);
 }
 
-static void warn_of_the_machine(const oco_plan *plan, const oco_budget *budget) {
-  const int sharing = oco_placement_of_rank().most_on_any_gpu;
+void cli_warn_of_the_disk(const oco_plan *plan, double bytes) {
   const double disk = oco_free_disk_bytes(&plan->config);
-  if (sharing > 1) fprintf(stderr, "ocotillo: warning: %d ranks share a GPU; one rank a GPU is fastest\n", sharing);
-  if (budget->disk > disk)
+  if (bytes > disk)
     fprintf(stderr, "ocotillo: warning: the output will take %s, and the disk has %s free\n",
-            oco_size_in_words(budget->disk).text, oco_size_in_words(disk).text);
+            oco_size_in_words(bytes).text, oco_size_in_words(disk).text);
 }
 
 oco_status cli_print_banner(const oco_run *run, oco_error *err) {
@@ -106,6 +104,8 @@ oco_status cli_print_banner(const oco_run *run, oco_error *err) {
          oco_size_in_words((double)memory.total).text);
   printf("Output   about %s in '%s'\n", oco_size_in_words(budget.disk).text, plan->config.outdir);
   fflush(stdout);
-  warn_of_the_machine(plan, &budget);
+  const int sharing = oco_placement_of_rank().most_on_any_gpu;
+  if (sharing > 1) fprintf(stderr, "ocotillo: warning: %d ranks share a GPU; one rank a GPU is fastest\n", sharing);
+  cli_warn_of_the_disk(plan, budget.disk);
   return OCO_OK;
 }

@@ -2,11 +2,16 @@
 #include "cli/commands.h"
 #include "cli/display.h"
 #include "run/budget.h"
+#include "solver/kernel_text.h"
+#include "utils/compile.h"
 #include <math.h>
 #include <stdlib.h>
 
 /// A run may be meant for a larger machine than this one, but not for one with more bytes than this for each rank.
 #define LARGEST_RANK 2e12
+
+enum { MOST_RANKS = 10000000 }; // the search for a split takes longer with each
+enum { TRIAL_ARCHITECTURE = 90 };
 
 /// The device that a run would take here. Its `total_bytes` is 0 if the keys ask for a GPU and there is none.
 static oco_backend find_device(oco_backend wanted, oco_device_info *device) {
@@ -37,11 +42,28 @@ static void print_needs(const oco_plan *plan, oco_backend backend) {
   if (plan->config.output_always) fputs(" and one more for each step", stdout);
   if (isfinite(free_disk)) printf("; %s is free", oco_size_in_words(free_disk).text);
   putchar('\n');
+  cli_warn_of_the_disk(plan, budget.disk);
 }
 
 static void warn_unless(oco_status status, const oco_error *err) {
   if (status != OCO_OK && cli_speaks())
     fprintf(stderr, "ocotillo: warning: a run here would be refused: %s\n", err->message);
+}
+
+/// Compiles the hooks of a problem file as a GPU would, where NVRTC is at hand.
+static oco_status compile_hooks(const oco_plan *plan, oco_error *err) {
+  const oco_problem *problem = plan->problem;
+  if (!problem->text || plan->config.grid.backend == OCO_BACKEND_CPU || oco_gpu_compiler_find(NULL) != OCO_OK)
+    return OCO_OK;
+  const oco_fluid_options options = oco_fluid_complete(plan->config.fluid, plan->geometry.dimensions, problem);
+  char *text = oco_fluid_passes_text(&options, problem);
+  if (!text) return oco_fail(err, OCO_ERR_MEMORY, "no memory for the text of the hooks");
+  void *image = NULL;
+  size_t bytes;
+  const oco_status status = oco_compile_gpu((oco_source){"passes", text}, TRIAL_ARCHITECTURE, &image, &bytes, err);
+  free(image);
+  free(text);
+  return status;
 }
 
 static oco_status report(oco_plan *plan, oco_error *err) {
@@ -51,8 +73,13 @@ static oco_status report(oco_plan *plan, oco_error *err) {
   if (fits != OCO_OK && oco_budget_of(plan, backend).fluid > LARGEST_RANK) return fits;
   cli_print_warnings(plan);
   if (device.total_bytes) warn_unless(fits, err);
+  const oco_status hooks = oco_agree(plan->comm, cli_speaks() ? compile_hooks(plan, err) : OCO_OK, err);
+  if (hooks != OCO_OK && backend == OCO_BACKEND_GPU) return hooks;
+  if (hooks != OCO_OK && cli_speaks())
+    fprintf(stderr, "ocotillo: warning: a run on a GPU would be refused: %s\n", err->message);
   warn_unless(oco_origin_claim_outdir(plan->comm, &plan->config, &plan->origin, err), err);
   if (!cli_speaks()) return OCO_OK;
+  warn_unless(oco_outdir_check_writable(&plan->config, err), err);
   printf("%s\n", plan->configuration);
   cli_print_plan(plan);
   print_needs(plan, backend);
@@ -66,7 +93,8 @@ static int check(int argc, char **argv) {
     if (option == '?') return CLI_USAGE;
     char *end;
     const long ranks = strtol(optarg, &end, 10);
-    if (ranks < 1 || ranks > INT_MAX || *end) return cli_misuse(&cli_check, "--ranks needs a positive whole number");
+    if (ranks < 1 || ranks > MOST_RANKS || *end)
+      return cli_misuse(&cli_check, "--ranks needs a whole number from 1 to %d", MOST_RANKS);
     request.ranks = (int)ranks;
   }
   if (optind == argc) return cli_misuse(&cli_check, "no input file");

@@ -5,6 +5,9 @@
 /// The plan's warnings, to standard error.
 void cli_print_warnings(const oco_plan *plan);
 
+/// Warns if output of this size does not fit.
+void cli_warn_of_the_disk(const oco_plan *plan, double bytes);
+
 /// The start, the grid and its split, the scheme and the physics.
 void cli_print_plan(const oco_plan *plan);
 

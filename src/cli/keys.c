@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "problems/builtins.h"
 #include "run/config.h"
+#include <string.h>
 
 static void print_values(const oco_key *key) {
   switch (key->type) {
@@ -9,7 +10,7 @@ static void print_values(const oco_key *key) {
   case OCO_KEY_INTEGER: fputs("integer", stdout); break;
   case OCO_KEY_SWITCH: fputs("0, 1", stdout); return;
   case OCO_KEY_CHOICE:
-    for (const char *at = key->allowed; *at; at++) printf(*at == ' ' ? ",%c" : "%c", *at);
+    for (const char *at = key->allowed; at[strspn(at, " ")]; at++) printf(*at == ' ' ? ",%c" : "%c", *at);
     return;
   default: fputs("text", stdout); return;
   }

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/display.h"
 #include "run/signals.h"
+#include <inttypes.h>
 #include <signal.h>
 
 static oco_status carry_out(oco_run *run, oco_error *err) {
@@ -21,6 +22,14 @@ static oco_status carry_out(oco_run *run, oco_error *err) {
   return status == OCO_OK ? cli_print_summary(run, progress.first, err) : status;
 }
 
+static void print_nothing_to_do(const oco_run *run) {
+  const oco_config *config = &run->simulation.plan.config;
+  const oco_clock end = run->earlier_end;
+  printf("The run in '%s' has already finished: nothing to do, since t = %g and step %" PRId64 " have reached %s\n"
+         "0 steps: 0 cell updates/s\n",
+         config->outdir, end.t, end.step, end.t >= config->tout ? "tout" : "n_steps_limit, which counts from step 0");
+}
+
 static int run_simulation(int argc, char **argv) {
   if (argc < 2) return cli_misuse(&cli_run, "no input file");
   for (int i = 1; i < argc; i++)
@@ -34,9 +43,7 @@ static int run_simulation(int argc, char **argv) {
   oco_status status = oco_run_plan(MPI_COMM_WORLD, &request, cli_launch_time, &run, &err);
   if (status == OCO_OK) cli_print_warnings(&run.simulation.plan);
   if (status == OCO_OK && run.state == OCO_RUN_GOING) status = carry_out(&run, &err);
-  if (run.state == OCO_RUN_ALREADY_FINISHED && cli_speaks())
-    printf("The run in '%s' has already finished: nothing to do\n0 steps: 0 cell updates/s\n",
-           run.simulation.plan.config.outdir);
+  if (run.state == OCO_RUN_ALREADY_FINISHED && cli_speaks()) print_nothing_to_do(&run);
   const bool stopped = run.state == OCO_RUN_OUT_OF_TIME || run.state == OCO_RUN_SIGNALLED;
   const int exit_status = status != OCO_OK ? cli_report(&err) : stopped ? CLI_STOPPED : 0;
   oco_run_free(&run);

@@ -1,4 +1,5 @@
 #include "grid/field.h"
+#include "grid/decomposition.h"
 #include "grid/exchange.h"
 #include "grid/grid.h"
 #include <inttypes.h>
@@ -109,6 +110,8 @@ static oco_status lay_out(oco_field *field, const oco_grid *grid, const oco_fiel
 }
 
 oco_status oco_field_create(const oco_grid *grid, const oco_field_options *options, oco_field **out, oco_error *err) {
+  static const oco_field_options defaults;
+  if (!options) options = &defaults;
   oco_field *field = NULL;
   oco_status status = check_options(&grid->geometry, options, err);
   if (status == OCO_OK) {
@@ -146,6 +149,14 @@ oco_box oco_field_real(const oco_field *field, int variable) {
   oco_box real = field->cells.box;
   for (int axis = 0; axis < 3; axis++) real.hi[axis] += field->faces[variable] >> axis & 1;
   return real;
+}
+
+oco_box oco_field_owned(const oco_field *field, int variable) {
+  oco_box owned = oco_field_real(field, variable);
+  for (int axis = 0; axis < 3; axis++)
+    if (!oco_geometry_at_boundary(&field->grid->geometry, axis, 1) && owned.hi[axis] > field->cells.box.hi[axis])
+      owned.hi[axis]--;
+  return owned;
 }
 
 oco_view oco_field_view(const oco_field *field, int variable) {

@@ -68,7 +68,7 @@ oco_status oco_grid_create(MPI_Comm comm, const oco_grid_options *options, oco_g
 void oco_grid_destroy(oco_grid *grid) {
   if (!grid) return;
   oco_module_destroy(grid->module);
-  MPI_Comm_free(&grid->comm);
+  if (oco_comm_check(grid->comm, NULL) == OCO_OK) MPI_Comm_free(&grid->comm);
   free(grid);
 }
 

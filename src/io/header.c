@@ -43,19 +43,29 @@ static bool describe_dataset(oco_h5 *file, hid_t dataset, oco_stored_field *fiel
   const bool numbers = oco_h5_type_of(stored, &field->type);
   for (int axis = 0; axis < 3; axis++)
     field->shape[axis] = extent[axis] > INT64_MAX ? INT64_MAX : (int64_t)extent[axis];
+  const hid_t properties = oco_h5_check(file, H5Dget_create_plist(dataset));
+  field->is_virtual = H5Pget_layout(properties) == H5D_VIRTUAL;
+  oco_h5_release(file, properties);
   oco_h5_release(file, space);
   oco_h5_release(file, stored);
   return file->status == OCO_OK && numbers && field->rank >= 1 && field->rank <= 3 && extent[0] && extent[1] &&
          extent[2];
 }
 
+static herr_t note_stray(oco_header *header, const char *name) {
+  snprintf(header->stray, sizeof header->stray, "%s", name);
+  return 0;
+}
+
 static herr_t list_entry(hid_t root, const char *name, const H5L_info_t *link, void *context) {
   const listing *l = context;
-  if (link->type != H5L_TYPE_HARD) return 0;
+  if (link->type != H5L_TYPE_HARD) return note_stray(l->header, name);
   const hid_t object = oco_h5_check(l->file, H5Oopen(root, name, H5P_DEFAULT));
   oco_stored_field field = {0};
   if (H5Iget_type(object) == H5I_DATASET && describe_dataset(l->file, object, &field))
     l->file->status = add_field(l->header, l->file->path, name, field, l->file->err);
+  else if (field.rank > 0)
+    note_stray(l->header, name);
   oco_h5_release(l->file, object);
   return l->file->status != OCO_OK;
 }

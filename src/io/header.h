@@ -10,6 +10,7 @@ typedef struct {
   oco_type type;
   int rank;
   int64_t shape[3]; ///< 1 past the rank
+  bool is_virtual;
 } oco_stored_field;
 
 /// Starts as zeros.
@@ -17,6 +18,7 @@ typedef struct {
   oco_attributes attributes;
   oco_stored_field *fields; ///< the root's arrays of numbers with 1 to 3 axes, in the order of their names
   int count;
+  char stray[OCO_MAX_FIELD_NAME + 1]; ///< the name of one of the root's other arrays, or of a link there; or empty
 } oco_header;
 
 /// Free the header even if this fails. Without `fields` no dataset is touched, nor the source of a virtual one.

@@ -51,6 +51,11 @@ const char *oco_parameters_value(const oco_parameters *parameters, const char *k
   return entry ? entry->value : NULL;
 }
 
+bool oco_parameters_stores(const oco_parameters *parameters, const char *key) {
+  const oco_parameter *entry = oco_parameter_find(parameters, key);
+  return entry && entry < parameters->entries + parameters->held && !entry->ignored;
+}
+
 const char *oco_parameters_name(const oco_parameters *parameters, int index) {
   for (int i = 0; i < parameters->count; i++)
     if (parameters->entries[i].value && index-- == 0) return parameters->entries[i].name;

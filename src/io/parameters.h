@@ -36,6 +36,9 @@ struct oco_parameters {
 /// equal values have equal text. Valid until the next call that changes `parameters`.
 const char *oco_parameters_value(const oco_parameters *parameters, const char *key);
 
+/// Whether a table that was applied stores `key`.
+bool oco_parameters_stores(const oco_parameters *parameters, const char *key);
+
 /// The name of each key that has a value, for `index` from 0, and then NULL.
 const char *oco_parameters_name(const oco_parameters *parameters, int index);
 

@@ -28,6 +28,15 @@ static char *trim(char *text) {
 
 static bool holds_nothing(const char *text) { return strchr("#;", text[strspn(text, BLANKS)]); }
 
+/// Whether the first comment is "; key = ...", which may as well be meant as a second assignment.
+static const char *check_comment(const char *text) {
+  text += strcspn(text, "#;");
+  if (*text != ';') return NULL;
+  const char *key = text + 1 + strspn(text + 1, BLANKS), *end = key + strspn(key, KEY_CHARACTERS);
+  if (end == key || end[strspn(end, BLANKS)] != '=') return NULL;
+  return "another key follows ';': put each key on a line of its own, or start a comment with '#'";
+}
+
 /// Takes the quotes off, in place. Returns what is wrong, or NULL.
 static const char *unquote(char *text) {
   const char quote = text[0], *from = text + 1;
@@ -39,7 +48,7 @@ static const char *unquote(char *text) {
     *text++ = c;
   }
   *text = '\0';
-  return holds_nothing(from + 1) ? NULL : "text follows the closing quote";
+  return holds_nothing(from + 1) ? check_comment(from + 1) : "text follows the closing quote";
 }
 
 /// A comment after a bare value starts with a blank, since a path may hold `#` or `;`.
@@ -98,8 +107,9 @@ static void scan_assignment(oco_parameters *parameters, int line, const char *ta
     give(parameters, line, name, value, unquote(value));
     return;
   }
+  const char *fault = check_comment(rest);
   if (line != OCO_OVERRIDE) cut_comment(rest);
-  give(parameters, line, name, trim(rest), NULL);
+  give(parameters, line, name, trim(rest), fault);
 }
 
 static void scan_heading(oco_parameters *parameters, int line, char *text, char table[OCO_LONGEST_KEY + 1]) {

@@ -195,7 +195,7 @@ static bool store_text(const conversion *c) {
 }
 
 static bool is_well_declared(const oco_key *key) {
-  if (key->member.real != (key->type == OCO_KEY_REAL)) return false;
+  if (key->member.pointer || key->member.real != (key->type == OCO_KEY_REAL)) return false;
   switch (key->type) {
   case OCO_KEY_REAL: return true;
   case OCO_KEY_INTEGER: return key->member.size == sizeof(int) || key->member.size == sizeof(int64_t);

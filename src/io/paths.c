@@ -2,9 +2,11 @@
 #include "utils/files.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 oco_path oco_path_of(const char *format, ...) {
@@ -28,6 +30,25 @@ oco_status oco_path_prepare(const char *path, oco_error *err) {
   const oco_path folder = oco_path_of("%.*s", (int)(oco_path_base(path) - path), path);
   if (!*folder.text || oco_make_folders(folder.text, 0777)) return OCO_OK;
   return oco_fail(err, OCO_ERR_IO, "cannot create the folder '%s': %s", folder.text, strerror(errno));
+}
+
+bool oco_path_is_same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+oco_path oco_path_nearest_folder(const char *prefix) {
+  oco_path path = oco_path_of("%s.", prefix);
+  char *folder = dirname(path.text);
+  while (access(folder, F_OK) != 0 && strcmp(folder, ".") != 0) folder = dirname(folder);
+  return oco_path_of("%s", folder);
+}
+
+bool oco_path_set_aside(const char *path, const char *name) {
+  oco_path free_name = oco_path_of("%s", name);
+  for (int copy = 2; access(free_name.text, F_OK) == 0; copy++) free_name = oco_path_of("%s.%d", name, copy);
+  return rename(path, free_name.text) == 0;
 }
 
 oco_status oco_path_fail_to_write(const char *path, oco_error *err) {

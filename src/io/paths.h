@@ -2,6 +2,7 @@
 #pragma once
 #include <limits.h>
 #include <ocotillo/status.h>
+#include <stdbool.h>
 
 /// Longer than the system allows, so that a name which was cut to fit is refused when it is used.
 typedef struct {
@@ -19,6 +20,14 @@ oco_path oco_path_of_draft(const char *path);
 
 /// Makes the folders that lead to a file.
 oco_status oco_path_prepare(const char *path, oco_error *err);
+
+bool oco_path_is_same_file(const char *a, const char *b);
+
+/// The folder that `prefix` leads into, or the nearest thing on the way to it that exists.
+oco_path oco_path_nearest_folder(const char *prefix);
+
+/// Renames a file to `name`, with .2, .3 and so on added if that is taken. On failure errno says why.
+bool oco_path_set_aside(const char *path, const char *name);
 
 /// An error that gives errno as the reason.
 oco_status oco_path_fail_to_write(const char *path, oco_error *err);

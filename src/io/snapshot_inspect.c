@@ -155,6 +155,7 @@ static oco_status list_split_fields(oco_snapshot *s, oco_error *err) {
   oco_attributes_free(&first.attributes);
   s->header.fields = first.fields;
   s->header.count = first.count;
+  memcpy(s->header.stray, first.stray, sizeof first.stray);
   if (status != OCO_OK) return status;
 
   for (oco_stored_field *field = first.fields; field < first.fields + first.count; field++) {
@@ -169,6 +170,30 @@ static oco_status list_split_fields(oco_snapshot *s, oco_error *err) {
                       field->name, path.text, local.text, oco_shape_format(s->geometry.part.hi).text);
   }
   return OCO_OK;
+}
+
+/// The name of an array that the marker and its parts do not have in common, or NULL. A marker may have none at all.
+static const char *find_edit(const oco_header *marker, const oco_header *parts) {
+  if (*marker->stray) return marker->stray;
+  for (const oco_stored_field *f = marker->fields; f < marker->fields + marker->count; f++)
+    if (!f->is_virtual || !oco_header_field(parts, f->name)) return f->name;
+  for (int f = 0; marker->count && f < parts->count; f++)
+    if (!oco_header_field(marker, parts->fields[f].name)) return parts->fields[f].name;
+  return NULL;
+}
+
+/// Other programs show the marker's arrays, and this one reads the parts'.
+static oco_status check_marker(const oco_snapshot *s, oco_error *err) {
+  oco_header marker = {0};
+  oco_status status = oco_header_read(s->path.text, true, &marker, err);
+  const char *edited = status == OCO_OK ? find_edit(&marker, &s->header) : NULL;
+  if (edited)
+    status = oco_fail(err, OCO_ERR_INPUT,
+                      "'%s' was added to, replaced in or removed from '%s', which must only point to its parts. Make "
+                      "such edits in a copy from `ocotillo concat`, which also takes the parts without that file",
+                      edited, s->path.text);
+  oco_header_free(&marker);
+  return status;
 }
 
 /// A folder stands for the one snapshot in it, and a name that does not exist for its first part.
@@ -220,5 +245,6 @@ oco_status oco_snapshot_inspect(const char *path, oco_snapshot *snapshot, oco_er
   }
   if (!marked) status = turn_to_first_part(snapshot, &file, err);
   if (status == OCO_OK) status = find_geometry(snapshot, file.text, marked ? "parts" : "nprocs", err);
-  return status == OCO_OK ? list_split_fields(snapshot, err) : status;
+  if (status == OCO_OK) status = list_split_fields(snapshot, err);
+  return status == OCO_OK && marked ? check_marker(snapshot, err) : status;
 }

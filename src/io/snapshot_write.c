@@ -1,5 +1,6 @@
 // The public way to write: checks what the caller names, and waits for the files.
 #include "io/format.h"
+#include "io/paths.h"
 #include "io/writer.h"
 #include <stdlib.h>
 #include <string.h>
@@ -53,6 +54,15 @@ static oco_status gather(const oco_grid *grid, const oco_snapshot_contents *cont
   return status;
 }
 
+static oco_status check_path(MPI_Comm comm, const char *path, oco_error *err) {
+  const oco_path own = oco_path_of("%s", path);
+  oco_path first = own;
+  MPI_Bcast(first.text, sizeof first.text, MPI_CHAR, 0, comm);
+  if (strcmp(own.text, first.text) == 0) return OCO_OK;
+  return oco_fail(err, OCO_ERR_INPUT, "all ranks must give a snapshot the same path, not '%s' and '%s'", first.text,
+                  path);
+}
+
 oco_status oco_snapshot_write(const oco_grid *grid, const char *path, const oco_snapshot_contents *contents,
                               oco_error *err) {
   oco_array *arrays = NULL;
@@ -60,7 +70,9 @@ oco_status oco_snapshot_write(const oco_grid *grid, const char *path, const oco_
   oco_writer *writer = NULL;
   // The caller waits anyway, so a buffer would gain nothing.
   const oco_writer_options options = {.compression = contents->compression, .buffer_limit = 1};
-  oco_status status = oco_agree(oco_grid_comm(grid), gather(grid, contents, &arrays, &attributes, err), err);
+  oco_status status = check_path(oco_grid_comm(grid), path, err);
+  if (status == OCO_OK) status = gather(grid, contents, &arrays, &attributes, err);
+  status = oco_agree(oco_grid_comm(grid), status, err);
   if (status == OCO_OK) status = oco_writer_create(grid, &options, &writer, err);
   const oco_output output = {.path = path, .part = {arrays, contents->field_count, &attributes}};
   if (status == OCO_OK) status = oco_writer_submit(writer, &output, err);

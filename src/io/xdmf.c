@@ -143,6 +143,9 @@ oco_status oco_join_as_xdmf(const oco_series *series, const char *path, oco_erro
   const oco_path draft = oco_path_of_draft(path), data_path = oco_xdmf_data_path(path);
   if (strchr(oco_path_base(path), ':'))
     return oco_fail(err, OCO_ERR_INPUT, "XDMF cannot refer to a file with a colon in its name, as '%s' has", path);
+  for (int s = 0; s < series->count; s++)
+    if (oco_path_is_same_file(series->paths[s], path) || oco_path_is_same_file(series->paths[s], data_path.text))
+      return oco_fail(err, OCO_ERR_INPUT, "writing '%s' would replace its own source '%s'", path, series->paths[s]);
   oco_status status = oco_path_prepare(path, err);
   if (status != OCO_OK) return status;
   FILE *xml = fopen(draft.text, "we");

@@ -1,4 +1,5 @@
 // One problem file's declarations, keys and tables.
+#include "io/parameters.h"
 #include "problems/parts.h"
 #include <ctype.h>
 #include <stdlib.h>
@@ -44,6 +45,17 @@ oco_status oco_part_check(const oco_part *part, oco_error *err) {
   return status != OCO_OK ? status : check_names(part, file->scalars, OCO_MAX_SCALARS, err);
 }
 
+/// Two keys of one name would share a default, and one of them would silently lose its own.
+static bool is_name_free(const oco_part *part, oco_parameters *parameters, const oco_key *key) {
+  const bool only_reads = key->fallback && !key->fallback[0];
+  if (only_reads || !key->name || !oco_parameters_stores(parameters, key->name)) return true;
+  oco_parameters_reject(parameters, key->name,
+                        "is a key already, so %s cannot declare it: rename it, or give it the default \"\" to read "
+                        "that key's value",
+                        part->name);
+  return false;
+}
+
 oco_status oco_part_open(oco_part *part, oco_parameters *parameters, oco_error *err) {
   const oco_key_table keys = part->file ? part->file->keys : (oco_key_table){0};
   part->bytes = sizeof(oco_setup) + (keys.bytes + sizeof(double) - 1) / sizeof(double) * sizeof(double);
@@ -55,7 +67,7 @@ oco_status oco_part_open(oco_part *part, oco_parameters *parameters, oco_error *
       key.member.offset += offsetof(oco_table, file);
       key.member.size = sizeof(oco_table){0}.file;
     }
-    oco_parameters_apply(parameters, &key, 1, oco_keys(part->setup));
+    if (is_name_free(part, parameters, &key)) oco_parameters_apply(parameters, &key, 1, oco_keys(part->setup));
   }
   return OCO_OK;
 }
@@ -82,6 +94,16 @@ static oco_status add_table(MPI_Comm comm, oco_part *part, size_t offset, oco_fo
   return status;
 }
 
+/// The solver would not see a change to the rest of the setup, and the hooks would.
+static const char *call_prepare(oco_prepare_hook *prepare, oco_setup *setup) {
+  char before[offsetof(oco_setup, memo)];
+  memcpy(before, setup, sizeof before);
+  const char *complaint = prepare(setup);
+  memcpy(before + offsetof(oco_setup, mhd), &setup->mhd, sizeof setup->mhd);
+  if (complaint || memcmp(before, (const char *)setup, sizeof before) == 0) return complaint;
+  return "of the setup, .prepare may change only mhd and memo; gamma and the grid come from the input file";
+}
+
 oco_status oco_part_prepare(MPI_Comm comm, oco_part *part, oco_folders folders, oco_setup *common, oco_error *err) {
   *part->setup = *common;
   const oco_problem_file *file = part->file;
@@ -95,7 +117,7 @@ oco_status oco_part_prepare(MPI_Comm comm, oco_part *part, oco_folders folders, 
     if (status != OCO_OK) return status;
   }
   part->setup->mhd |= file->mhd || file->potential;
-  const char *complaint = file->prepare ? file->prepare(part->setup) : NULL;
+  const char *complaint = file->prepare ? call_prepare(file->prepare, part->setup) : NULL;
   common->mhd |= part->setup->mhd;
   return oco_agree(comm, complaint ? oco_fail(err, OCO_ERR_INPUT, "%s: %s", part->name, complaint) : OCO_OK, err);
 }

@@ -23,14 +23,11 @@ static oco_status measure(oco_fluid *fluid, row *out, oco_error *err) {
   return status == OCO_OK ? oco_fluid_ledger(fluid, &out->entries[1], &out->counts[1], err) : status;
 }
 
-/// A problem's tally or measure may not take the name of another column.
-static oco_status check_names(const char *header, oco_error *err) {
-  for (const char *name = header; name && *name; name += strcspn(name, ",\n") + 1) {
-    const size_t length = strcspn(name, ",\n");
-    for (const char *comma = name; (comma = strchr(comma + 1, ','));)
-      if (strncmp(comma + 1, name, length) == 0 && strchr(",\n", comma[1 + length]))
-        return oco_fail(err, OCO_ERR_INPUT, "the history has a column '%.*s' already: rename the problem's",
-                        (int)length, name);
+oco_status oco_history_check_names(const oco_problem *problem, oco_error *err) {
+  for (int n = 0; n < problem->tallies + problem->measures; n++) {
+    const char *name = n < problem->tallies ? problem->tally_names[n] : problem->measure_names[n - problem->tallies];
+    if (oco_fluid_keeps_name(name) || strstr("," CLOCK_COLUMNS ",", oco_path_of(",%s,", name).text))
+      return oco_fail(err, OCO_ERR_INPUT, "the history has a column '%s' already: rename the problem's", name);
   }
   return OCO_OK;
 }
@@ -91,29 +88,31 @@ static earlier_rows find_rows_before(const char *path, int64_t step, const char 
   return found;
 }
 
-static bool begin(const char *path, const char *header, const row *values, bool continues, bool due) {
-  const earlier_rows kept = find_rows_before(path, continues ? values->clock.step : 0, header);
+static bool set_aside(const char *path, int64_t step) {
+  return oco_path_set_aside(path, oco_path_of("%s.until-%" PRId64, path, step).text);
+}
+
+static bool begin(const char *path, const char *header, const row *values, oco_history_past past, bool due) {
+  const int64_t step = values->clock.step;
+  const int64_t last = past == OCO_HISTORY_UNKNOWN ? find_rows_before(path, INT64_MAX, header).last.step : -1;
+  if (last > step && !set_aside(path, last)) return false;
+  const earlier_rows kept = find_rows_before(path, past == OCO_HISTORY_UNWANTED ? 0 : step, header);
   if (!kept.foreign && truncate(path, kept.bytes) != 0 && errno != ENOENT) return false;
   if (kept.bytes && kept.same_columns) return !due || append(path, NULL, values);
-  const oco_path aside = oco_path_of("%s.until-%" PRId64, path, values->clock.step);
-  return (!(kept.bytes || kept.foreign) || rename(path, aside.text) == 0) && append(path, header, values);
+  return (!(kept.bytes || kept.foreign) || set_aside(path, step)) && append(path, header, values);
 }
 
 static oco_status agree_on_write(MPI_Comm comm, bool written, const char *path, oco_error *err) {
   return oco_agree(comm, written ? OCO_OK : oco_path_fail_to_write(path, err), err);
 }
 
-oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, bool continues, bool due,
+oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, oco_history_past past, bool due,
                              oco_error *err) {
   row values;
-  oco_status status = oco_agree(comm, oco_rank(comm) == 0 ? oco_path_prepare(path, err) : OCO_OK, err);
-  if (status == OCO_OK) status = measure(fluid, &values, err);
+  oco_status status = measure(fluid, &values, err);
   if (status != OCO_OK) return status;
   char *header = header_of(&values);
-  status = oco_agree(comm, check_names(header, err), err);
-  if (status == OCO_OK)
-    status = agree_on_write(comm, oco_rank(comm) != 0 || (header && begin(path, header, &values, continues, due)), path,
-                            err);
+  status = agree_on_write(comm, oco_rank(comm) != 0 || (header && begin(path, header, &values, past, due)), path, err);
   free(header);
   return status;
 }

@@ -2,11 +2,20 @@
 #pragma once
 #include "solver/fluid.h"
 
-/// Makes the file at `path` ready to go on from the fluid's step: rows from that step on are dropped, or all of them
-/// unless the fluid `continues` them. Then its row is written, if it is `due` or would be the first. Earlier rows with
-/// other columns, or a file that is no history, are moved to a name that ends in .until-STEP. Creates folders.
-/// Collective.
-oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, bool continues, bool due,
+/// Refuses a tally or a measure that has the name of another column.
+oco_status oco_history_check_names(const oco_problem *problem, oco_error *err);
+
+/// Whose rows a file may hold already.
+typedef enum {
+  OCO_HISTORY_OWN,      ///< this run's: those from the fluid's step on are dropped
+  OCO_HISTORY_UNKNOWN,  ///< the same, but a file with later rows is set aside whole
+  OCO_HISTORY_UNWANTED, ///< all are dropped
+} oco_history_past;
+
+/// Makes the file at `path` ready to go on from the fluid's step. Then its row is written, if it is `due` or would be
+/// the first. Earlier rows with other columns, or a file that is no history, are set aside, under a name that ends in
+/// .until-STEP. Collective.
+oco_status oco_history_begin(MPI_Comm comm, const char *path, oco_fluid *fluid, oco_history_past past, bool due,
                              oco_error *err);
 
 /// Adds a row. Collective.

@@ -42,6 +42,10 @@ static oco_status describe(oco_start *start, oco_error *err) {
   const oco_snapshot *file = start->file;
   start->path = file->path.text;
   memcpy(start->cells, file->geometry.cells, sizeof start->cells);
+  if (*file->header.stray)
+    return oco_fail(err, OCO_ERR_INPUT,
+                    "'%s' in '%s' is no field: it must be stored there, as real numbers on 1 to 3 axes",
+                    file->header.stray, start->path);
   if (!has_field(start, "density")) return oco_fail(err, OCO_ERR_INPUT, "'%s' has no field 'density'", start->path);
   start->mhd = has_field(start, "magnetic_x") || has_field(start, "magnetic_y") || has_field(start, "magnetic_z");
   start->dual_energy = has_field(start, "GasEnergy");

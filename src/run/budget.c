@@ -1,8 +1,6 @@
 #include "run/budget.h"
 #include <inttypes.h>
-#include <libgen.h>
 #include <math.h>
-#include <string.h>
 #include <sys/statvfs.h>
 
 /// What a file takes beside its arrays, and a row of the history.
@@ -114,10 +112,8 @@ oco_status oco_budget_require(const oco_plan *plan, oco_backend backend, double 
 }
 
 double oco_free_disk_bytes(const oco_config *config) {
-  oco_path path = oco_path_of("%s.", config->outdir);
   struct statvfs disk;
-  for (char *folder = dirname(path.text); statvfs(folder, &disk) != 0; folder = dirname(folder))
-    if (strcmp(folder, ".") == 0 || strcmp(folder, "/") == 0) return INFINITY;
+  if (statvfs(oco_path_nearest_folder(config->outdir).text, &disk) != 0) return INFINITY;
   return (double)disk.f_bavail * (double)disk.f_frsize;
 }
 

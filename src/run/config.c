@@ -204,6 +204,16 @@ static void settle_boundaries(oco_config *config, oco_parameters *parameters, co
   }
 }
 
+/// Cholla turns these products on when it is built, so its files have only the keys that tune them.
+static void warn_of_products_left_off(const oco_config *config, const oco_parameters *parameters, FILE *warnings) {
+  const char *const paces[][2] = {{"n_slice", "slices"}, {"n_projection", "projections"}};
+  for (int i = 0; i < 2; i++)
+    if (oco_parameters_given(parameters, paces[i][0]) && !oco_parameters_given(parameters, paces[i][1]))
+      fprintf(warnings, "%s has no effect without %s=1\n", paces[i][0], paces[i][1]);
+  if (oco_config_float32_fields(config) && !oco_parameters_given(parameters, "n_out_float32"))
+    fputs("the out_float32_ keys have no effect without n_out_float32\n", warnings);
+}
+
 static void settle_products(oco_config *config, FILE *warnings) {
   const bool solid = oco_config_dimensions(config) == 3;
   if (!solid && (config->slices || config->projections || config->rotation.nxr))
@@ -220,6 +230,7 @@ static void settle_products(oco_config *config, FILE *warnings) {
 void oco_config_settle(oco_config *config, oco_parameters *parameters, const oco_problem *problem, FILE *warnings) {
   settle_scheme(config, parameters, problem->setup, warnings);
   settle_boundaries(config, parameters, problem, warnings);
+  warn_of_products_left_off(config, parameters, warnings);
   settle_products(config, warnings);
   config->grid.ghosts = oco_fluid_ghosts(&config->fluid);
 }

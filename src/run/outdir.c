@@ -101,12 +101,6 @@ static presence attribute_of(const output_file *file, const char *name) {
   return !readable ? UNREADABLE : present ? PRESENT : ABSENT;
 }
 
-static bool is_same_file(const char *a, const char *b) {
-  struct stat first, second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
-
 static bool is_newer(oco_saved a, oco_saved b) { return a.number != b.number ? a.number > b.number : a.step > b.step; }
 
 typedef struct {
@@ -120,7 +114,8 @@ static bool take_stock(const output_file *file, void *context) {
   oco_inventory *found = stock->found;
   found->occupied |= file->finished;
   if (!file->marker && !file->first_part) return false;
-  if (stock->start && is_same_file(file->path, file->marker ? stock->start : oco_path_of_part(stock->start, 0).text))
+  if (stock->start &&
+      oco_path_is_same_file(file->path, file->marker ? stock->start : oco_path_of_part(stock->start, 0).text))
     found->start = file->of;
   if (file->marker && is_newer(file->of, found->newest) && attribute_of(file, "run_id") != ABSENT)
     found->newest = file->of;
@@ -132,6 +127,11 @@ static bool take_stock(const output_file *file, void *context) {
 oco_status oco_outdir_survey(const oco_config *config, const char *start, oco_inventory *inventory, oco_error *err) {
   *inventory = (oco_inventory){.newest = {-1, -1}, .foreign = {-1, -1}, .start = {-1, -1}};
   return walk_outdir(config, take_stock, &(stocktaking){start, inventory}, err);
+}
+
+oco_status oco_outdir_check_writable(const oco_config *config, oco_error *err) {
+  const oco_path folder = oco_path_of("%s/.", oco_path_nearest_folder(config->outdir).text);
+  return access(folder.text, W_OK | X_OK) == 0 ? OCO_OK : oco_path_fail_to_write(config->outdir, err);
 }
 
 oco_path oco_saved_path(const oco_config *config, oco_saved saved) {
@@ -167,8 +167,26 @@ oco_status oco_outdir_remove_outputs(const oco_config *config, int64_t number, o
   return remove_selection(config, (selection){.first_number = number, .kept_steps = {0, INT64_MAX}}, err);
 }
 
+typedef struct {
+  int64_t first_number;
+  oco_status status;
+  oco_error *err;
+} abandonment;
+
+static bool abandon(const output_file *file, void *context) {
+  abandonment *later = context;
+  if (!file->marker || file->of.step >= 0 || file->of.number < later->first_number) return false;
+  if (attribute_of(file, "parts") == PRESENT) return true;
+  if (attribute_of(file, "run_id") == PRESENT &&
+      !oco_path_set_aside(file->path, oco_path_of("%s.abandoned", file->path).text))
+    later->status = oco_fail(later->err, OCO_ERR_IO, "cannot rename '%s': %s", file->path, strerror(errno));
+  return false;
+}
+
 oco_status oco_outdir_unmark_snapshots(const oco_config *config, int64_t number, oco_error *err) {
-  return walk_outdir(config, is_selected, &(selection){number, {0, INT64_MAX}, .markers_only = true}, err);
+  abandonment later = {number, OCO_OK, err};
+  const oco_status status = walk_outdir(config, abandon, &later, err);
+  return status == OCO_OK ? later.status : status;
 }
 
 typedef struct {

@@ -19,6 +19,9 @@ typedef struct {
 /// A folder that does not exist is empty. `start` may be NULL.
 oco_status oco_outdir_survey(const oco_config *config, const char *start, oco_inventory *inventory, oco_error *err);
 
+/// Whether outdir can be written to, or made.
+oco_status oco_outdir_check_writable(const oco_config *config, oco_error *err);
+
 /// The file that marks `saved` as whole.
 oco_path oco_saved_path(const oco_config *config, oco_saved saved);
 
@@ -27,7 +30,8 @@ oco_path oco_saved_path(const oco_config *config, oco_saved saved);
 /// Removes the outputs from `number` on.
 oco_status oco_outdir_remove_outputs(const oco_config *config, int64_t number, oco_error *err);
 
-/// Takes the marks from the snapshots from `number` on, so that no run resumes from them. Their parts stay.
+/// Takes the marks from the snapshots from `number` on, so that no run resumes from them. Their parts stay, and one
+/// that was joined in its place is renamed to N.h5.abandoned.
 oco_status oco_outdir_unmark_snapshots(const oco_config *config, int64_t number, oco_error *err);
 
 /// Removes every checkpoint but the newest two whole ones up to `step`, and the drafts that a kill has left. Nothing

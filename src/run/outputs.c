@@ -1,8 +1,10 @@
 #include "run/outputs.h"
 #include "products/history.h"
 #include "run/budget.h"
+#include <errno.h>
 #include <math.h>
 #include <ocotillo/ranks.h>
+#include <unistd.h>
 
 oco_path oco_history_path(const oco_config *config) { return oco_path_of("%shistory.csv", config->outdir); }
 
@@ -119,6 +121,25 @@ static oco_status clear_outdir(const oco_config *config, const oco_origin *origi
   return origin->own_folder ? oco_outdir_unmark_snapshots(config, first, err) : OCO_OK;
 }
 
+/// Another job may have filled the folder since the plan was made. Whatever can be refused is, before a file is lost.
+static oco_status take_outdir(oco_outputs *outputs, oco_error *err) {
+  oco_plan *plan = &outputs->simulation->plan;
+  const oco_config *config = &plan->config;
+  const oco_path history = oco_history_path(config);
+  const bool keeper = keeps_the_folder(outputs);
+  oco_status status = keeper ? oco_lock_take(&outputs->lock, config->outdir, err) : OCO_OK;
+  if (status == OCO_OK && keeper && access(history.text, W_OK) != 0 && errno != ENOENT)
+    status = oco_path_fail_to_write(history.text, err);
+  status = oco_agree(plan->comm, status, err);
+  if (status == OCO_OK) status = oco_origin_claim_outdir(plan->comm, config, &plan->origin, err);
+  if (status == OCO_OK) status = oco_agree(plan->comm, keeper ? clear_outdir(config, &plan->origin, err) : OCO_OK, err);
+  if (status != OCO_OK) return status;
+  const oco_history_past past = plan->origin.own_folder ? OCO_HISTORY_OWN
+                                : config->overwrite     ? OCO_HISTORY_UNWANTED
+                                                        : OCO_HISTORY_UNKNOWN;
+  return oco_history_begin(plan->comm, history.text, outputs->simulation->fluid, past, is_row_due(outputs), err);
+}
+
 oco_status oco_outputs_begin(oco_simulation *simulation, oco_outputs *outputs, oco_error *err) {
   const oco_config *config = &simulation->plan.config;
   const oco_origin *origin = &simulation->plan.origin;
@@ -126,20 +147,18 @@ oco_status oco_outputs_begin(oco_simulation *simulation, oco_outputs *outputs, o
                            .schedule = oco_origin_schedule(origin, config),
                            .number = origin->number,
                            .checkpoint = {-1, -1}};
-  MPI_Comm comm = comm_of(outputs);
   const oco_writer_options options = {origin->own_folder ? origin->file.run_id : NULL, config->compression, 0};
   oco_status status = oco_writer_create(simulation->grid, &options, &outputs->writer, err);
   if (status != OCO_OK) return status;
   oco_writer_reserve(outputs->writer,
                      (size_t)oco_budget_of(&simulation->plan, oco_grid_geometry(simulation->grid)->backend).buffer);
-  status = oco_agree(comm, keeps_the_folder(outputs) ? clear_outdir(config, origin, err) : OCO_OK, err);
-  const bool continues = origin->own_folder || !config->overwrite;
-  if (status == OCO_OK)
-    status =
-        oco_history_begin(comm, oco_history_path(config).text, simulation->fluid, continues, is_row_due(outputs), err);
+  status = take_outdir(outputs, err);
   if (status != OCO_OK) return status;
   if (origin->kind == OCO_FROM_SETUP) return write_output(outputs, 0, false, err);
   return oco_is_at_end(config, clock_of(outputs)) ? write_output(outputs, origin->number, false, err) : OCO_OK;
 }
 
-void oco_outputs_free(oco_outputs *outputs) { oco_writer_destroy(outputs->writer); }
+void oco_outputs_free(oco_outputs *outputs) {
+  oco_writer_destroy(outputs->writer);
+  oco_lock_release(&outputs->lock);
+}

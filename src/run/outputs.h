@@ -1,11 +1,13 @@
 // The files of a run: which are written at an output, and in which order, so that a kill loses nothing.
 // Every call that takes `err` is collective.
 #pragma once
+#include "run/lock.h"
 #include "run/simulation.h"
 
 typedef struct {
   oco_simulation *simulation;
   oco_writer *writer;
+  oco_lock lock; ///< on outdir, which rank 0 holds
   oco_schedule schedule;
   int64_t number;       ///< of the last output
   int64_t snapshots;    ///< written so far
@@ -15,7 +17,7 @@ typedef struct {
   double longest_write; ///< of one of those, in seconds
 } oco_outputs;
 
-/// Clears outdir of what this run replaces, starts the history, and writes the start state where that is due.
+/// Locks outdir, clears it of what this run replaces, starts the history, and writes the start state where that is due.
 oco_status oco_outputs_begin(oco_simulation *simulation, oco_outputs *outputs, oco_error *err);
 
 /// Writes whatever is due after a step.

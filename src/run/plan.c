@@ -1,6 +1,7 @@
 #include "run/plan.h"
 #include "grid/decomposition.h"
 #include "io/format.h"
+#include "products/history.h"
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,7 +37,8 @@ static oco_status prepare_problem(oco_plan *plan, FILE *warnings, oco_error *err
   memcpy(context.cells, config->grid.cells, sizeof context.cells);
   memcpy(context.lower, config->grid.lower, sizeof context.lower);
   memcpy(context.length, config->grid.length, sizeof context.length);
-  const oco_status status = oco_problem_prepare(plan->problem, plan->parameters, &context, err);
+  oco_status status = oco_problem_prepare(plan->problem, plan->parameters, &context, err);
+  if (status == OCO_OK) status = oco_history_check_names(plan->problem, err);
   if (status != OCO_OK) return status;
   if (plan->problem->warnings) fputs(plan->problem->warnings, warnings);
   oco_config_settle(config, plan->parameters, plan->problem, warnings);

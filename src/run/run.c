@@ -10,11 +10,13 @@ enum { ASK_CHECKPOINT = OCO_WRITER_BUSY + 1, ASK_STOP_IN_TIME, ASK_STOP_ON_SIGNA
 /// In bytes a second, for a rank that has not yet timed a write.
 #define SLOW_DISK 1e8
 
-static bool has_finished_before(const oco_plan *plan) {
+static bool has_finished_before(const oco_plan *plan, oco_clock *end) {
   const oco_config *config = &plan->config;
-  if (plan->origin.own_folder && oco_is_at_end(config, plan->origin.file.clock)) return true;
-  return config->resume && !config->n_hydro &&
-         oco_is_at_end(config, oco_history_end(plan->comm, oco_history_path(config).text));
+  *end = plan->origin.file.clock;
+  if (plan->origin.own_folder && oco_is_at_end(config, *end)) return true;
+  if (!config->resume || config->n_hydro) return false;
+  *end = oco_history_end(plan->comm, oco_history_path(config).text);
+  return oco_is_at_end(config, *end);
 }
 
 oco_status oco_run_plan(MPI_Comm comm, const oco_request *request, double launched, oco_run *run, oco_error *err) {
@@ -22,7 +24,7 @@ oco_status oco_run_plan(MPI_Comm comm, const oco_request *request, double launch
   oco_plan *plan = &run->simulation.plan;
   oco_status status = oco_plan_make(comm, request, plan, err);
   if (status == OCO_OK) status = oco_origin_claim_outdir(comm, &plan->config, &plan->origin, err);
-  if (status == OCO_OK && has_finished_before(plan)) run->state = OCO_RUN_ALREADY_FINISHED;
+  if (status == OCO_OK && has_finished_before(plan, &run->earlier_end)) run->state = OCO_RUN_ALREADY_FINISHED;
   return status;
 }
 

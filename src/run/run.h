@@ -14,6 +14,7 @@ typedef struct {
   oco_simulation simulation;
   oco_outputs outputs;
   oco_run_state state;
+  oco_clock earlier_end; ///< of a run that has already finished
 
   /// This rank's wall times, in seconds.
   double launched, last_checkpoint;

@@ -8,7 +8,7 @@
 
 struct oco_solver {
   oco_simulation simulation;
-  bool exposed; ///< a view has been handed out since the state was last prepared
+  bool exposed; ///< a view has been handed out since the last step
 };
 
 /// Cuts `text` into the lines that hold a key. `lines` has room for one in every two bytes.
@@ -49,6 +49,8 @@ void oco_solver_destroy(oco_solver *solver) {
   free(solver);
 }
 
+const char *oco_solver_warnings(const oco_solver *solver) { return solver->simulation.plan.warnings; }
+
 static oco_status step_until(oco_solver *solver, double time, int64_t steps, oco_error *err) {
   oco_fluid *fluid = solver->simulation.fluid;
   MPI_Allreduce(MPI_IN_PLACE, &solver->exposed, 1, MPI_C_BOOL, MPI_LOR, oco_grid_comm(solver->simulation.grid));
@@ -59,7 +61,7 @@ static oco_status step_until(oco_solver *solver, double time, int64_t steps, oco
     status = oco_fluid_advance(fluid, time, left, &request, err);
     left = steps - (oco_solver_step_count(solver) - first);
   }
-  solver->exposed = status != OCO_OK;
+  solver->exposed = status != OCO_OK || (solver->exposed && oco_solver_step_count(solver) == first);
   return status;
 }
 

@@ -1,13 +1,23 @@
 // The totals since time 0, and their names.
 #include "solver/parts.h"
 
+static const char *const own[OCO_SUM_TALLIES] = {"repairs",      "floors",         "ceilings",     "floor_mass",
+                                                 "floor_energy", "ceiling_energy", "cooled_energy"};
+static const char *const crossed[] = {"mass_out_xl", "energy_out_xl", "mass_out_xu", "energy_out_xu",
+                                      "mass_out_yl", "energy_out_yl", "mass_out_yu", "energy_out_yu",
+                                      "mass_out_zl", "energy_out_zl", "mass_out_zu", "energy_out_zu"};
+
+bool oco_is_listed(const char *const *names, int count, const char *name) {
+  while (count > 0 && strcmp(names[count - 1], name) != 0) count--;
+  return count > 0;
+}
+
+bool oco_is_ledger_name(const char *name) {
+  return oco_is_listed(own, OCO_SUM_TALLIES, name) || oco_is_listed(crossed, sizeof crossed / sizeof *crossed, name);
+}
+
 /// NULL for a sum that this fluid does not keep.
 static const char *name_of(const oco_fluid *fluid, int sum) {
-  static const char *const own[OCO_SUM_TALLIES] = {"repairs",      "floors",         "ceilings",     "floor_mass",
-                                                   "floor_energy", "ceiling_energy", "cooled_energy"};
-  static const char *const crossed[] = {"mass_out_xl", "energy_out_xl", "mass_out_xu", "energy_out_xu",
-                                        "mass_out_yl", "energy_out_yl", "mass_out_yu", "energy_out_yu",
-                                        "mass_out_zl", "energy_out_zl", "mass_out_zu", "energy_out_zu"};
   const int tally = sum - OCO_SUM_TALLIES, crossing = sum - OCO_SUM_CROSSED;
   if (crossing >= 0) return oco_face_is_open(&fluid->options, crossing / 2) ? crossed[crossing] : NULL;
   if (tally >= 0) return tally < fluid->problem->tallies ? fluid->problem->tally_names[tally] : NULL;

@@ -39,25 +39,32 @@ double oco_relative_to_field(const double *peak, int which) {
   return peak[which] > 0 ? peak[which] / sqrt(peak[OCO_MOST_FIELD]) : 0;
 }
 
+static const char *const survey_names[] = {"mass",         "momentum_x",  "momentum_y",      "momentum_z",
+                                           "energy",       "density_min", "density_max",     "pressure_min",
+                                           "pressure_max", "speed_max",   "magnetic_energy", "div_b_max"};
+enum { SURVEY_NAMES = sizeof survey_names / sizeof *survey_names, MAGNETIC_NAMES = 2 };
+
+bool oco_fluid_keeps_name(const char *name) {
+  return oco_is_listed(survey_names, SURVEY_NAMES, name) || oco_is_ledger_name(name);
+}
+
 oco_status oco_fluid_survey(oco_fluid *fluid, const oco_entry **entries, int *count, oco_error *err) {
-  static const char *const conserved[OCO_MAGNETIC] = {"mass", "momentum_x", "momentum_y", "momentum_z", "energy"};
   const double *spacing = fluid->geometry->spacing, volume = spacing[0] * spacing[1] * spacing[2];
   oco_status status = oco_inspect(fluid, OCO_PASS_survey, err);
   if (status) return status;
 
   const double *peak = fluid->records[0].peak;
+  double own[SURVEY_NAMES] = {[OCO_MAGNETIC] = 0 - peak[OCO_LEAST_DENSITY],
+                              peak[OCO_MOST_DENSITY],
+                              0 - peak[OCO_LEAST_PRESSURE],
+                              peak[OCO_MOST_PRESSURE],
+                              sqrt(peak[OCO_MOST_SPEED]),
+                              volume * oco_exact_round(&fluid->sums[OCO_TOTAL_MAGNETIC]),
+                              oco_relative_to_field(peak, OCO_MOST_DIVERGENCE)};
+  for (int q = 0; q < OCO_MAGNETIC; q++) own[q] = volume * oco_exact_round(&fluid->sums[q]);
   oco_entry *entry = fluid->survey_entries;
-  for (int q = 0; q < OCO_MAGNETIC; q++)
-    *entry++ = (oco_entry){conserved[q], {volume * oco_exact_round(&fluid->sums[q])}};
-  *entry++ = (oco_entry){"density_min", {0 - peak[OCO_LEAST_DENSITY]}};
-  *entry++ = (oco_entry){"density_max", {peak[OCO_MOST_DENSITY]}};
-  *entry++ = (oco_entry){"pressure_min", {0 - peak[OCO_LEAST_PRESSURE]}};
-  *entry++ = (oco_entry){"pressure_max", {peak[OCO_MOST_PRESSURE]}};
-  *entry++ = (oco_entry){"speed_max", {sqrt(peak[OCO_MOST_SPEED])}};
-  if (fluid->options.scheme.mhd) {
-    *entry++ = (oco_entry){"magnetic_energy", {volume * oco_exact_round(&fluid->sums[OCO_TOTAL_MAGNETIC])}};
-    *entry++ = (oco_entry){"div_b_max", {oco_relative_to_field(peak, OCO_MOST_DIVERGENCE)}};
-  }
+  for (int n = 0; n < SURVEY_NAMES - (fluid->options.scheme.mhd ? 0 : MAGNETIC_NAMES); n++)
+    *entry++ = (oco_entry){survey_names[n], {own[n]}};
 
   double values[OCO_MAX_MEASURES] = {0};
   status = measure(fluid, values, err);

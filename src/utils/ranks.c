@@ -35,7 +35,7 @@ oco_status oco_comm_check(MPI_Comm comm, oco_error *err) {
 }
 
 int oco_rank(MPI_Comm comm) {
-  int rank;
-  MPI_Comm_rank(comm, &rank);
+  int rank = -1;
+  if (oco_comm_check(comm, NULL) == OCO_OK) MPI_Comm_rank(comm, &rank);
   return rank;
 }

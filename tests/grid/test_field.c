@@ -1,5 +1,6 @@
 #include "field_copy.h"
 #include "grid/grid.h"
+#include <ocotillo/ranks.h>
 #include <string.h>
 
 Test(field, variables_share_aligned_rows_and_do_not_overlap, .init = start_mpi, .fini = end_mpi) {
@@ -46,6 +47,35 @@ MPI_TEST(field, all_ranks_refuse_what_one_must, 2) {
   huge.cells[0] *= 1000;
   cr_expect_eq(oco_grid_create(MPI_COMM_WORLD, &huge, &grid, &err), OCO_ERR_INPUT);
   cr_expect_null(grid);
+}
+
+MPI_TEST(field, each_face_has_one_owner, 1, 4) {
+  oco_error err;
+  oco_grid *grid;
+  oco_field *field;
+  REQUIRE_OK(
+      oco_grid_create(MPI_COMM_WORLD, &(oco_grid_options){.cells = {7, 5}, .periodic = {false, true}}, &grid, &err));
+  REQUIRE_OK(oco_field_create(grid, &(oco_field_options){.variables = 4, .faces = (int[]){0, 1, 2, 7}}, &field, &err));
+  int64_t counts[4];
+  for (int v = 0; v < 4; v++) counts[v] = oco_box_count(oco_field_owned(field, v));
+  MPI_Allreduce(MPI_IN_PLACE, counts, 4, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+  cr_expect_arr_eq(counts, ((int64_t[]){35, 40, 35, 40}), sizeof counts);
+  oco_field_destroy(field);
+  oco_grid_destroy(grid);
+}
+
+Test(field, may_have_no_options_and_outlive_mpi) {
+  oco_error err;
+  oco_grid *grid;
+  oco_field *field;
+  start_mpi();
+  REQUIRE_OK(oco_grid_create(MPI_COMM_WORLD, &(oco_grid_options){.cells = {5}}, &grid, &err));
+  REQUIRE_OK(oco_field_create(grid, NULL, &field, &err));
+  cr_expect_eq(oco_box_count(oco_field_view(field, 0).box), 5);
+  end_mpi();
+  cr_expect_eq(oco_rank(MPI_COMM_WORLD), -1);
+  oco_field_destroy(field);
+  oco_grid_destroy(grid);
 }
 
 Test(field, a_grid_needs_mpi) {

@@ -43,6 +43,7 @@ MPI_TEST(snapshot, all_ranks_refuse_a_part_that_is_missing_or_foreign, 3) {
   MPI_Barrier(MPI_COMM_WORLD);
   EXPECT_REFUSAL(oco_snapshot_open(MPI_COMM_WORLD, "a.h5", &snapshot, &err), "'a.h5.2' is from another run");
   EXPECT_REFUSAL(oco_snapshot_open(MPI_COMM_WORLD, "b.h5", &snapshot, &err), "'b.h5.2': No such file");
+  EXPECT_REFUSAL(write_sample(f, world_rank() == 1 ? "c.h5" : "d.h5", 0, &err), "the same path");
   cr_expect_null(snapshot);
   close_field(f);
   remove_scratch();

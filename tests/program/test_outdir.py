@@ -2,9 +2,22 @@
 
 import os
 import shutil
+import xml.etree.ElementTree as ET
 
 import pytest
-from runs import SOD, STOPPED, assert_same_run, bits, checkpoints, clock, contents, history, numbers, write_still_gas
+from runs import (
+    SOD,
+    STOPPED,
+    assert_same_run,
+    bits,
+    checkpoints,
+    clock,
+    contents,
+    history,
+    numbers,
+    wait_for,
+    write_still_gas,
+)
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +100,46 @@ def test_a_resume_follows_the_course_that_a_restart_has_taken(ocotillo, file, ou
     assert len(ocotillo(file, resume=1, riemann="hll").stderr.splitlines()) == 1  # wall_limit has changed
     assert bits(out) == bits(out.parent / "branch")
     assert [row["step"] for row in history(out)] == [clock(out, n)[2] for n in range(5)]
+
+
+def test_what_a_restart_abandons_is_in_no_series_and_no_resume_takes_it_joined(ocotillo, file, out):
+    ocotillo("concat", "out/4", "-o", "out/4/4.h5", "--force")
+    ocotillo(file, init="Read_Grid", indir="out", nfile=1, wall_limit=1e-6, status=STOPPED)
+    ocotillo("diff", "out/4/4.h5.abandoned", "whole/4")
+    ocotillo("concat", "--xdmf", "out", "-o", "a.xdmf")
+    assert [float(time.get("Value")) for time in ET.parse(out.parent / "a.xdmf").iter("Time")] == [0, 0.05]
+    assert "out/checkpoint-" in ocotillo(file, resume=1).stdout
+    assert_same_run(out, out.parent / "whole")
+
+
+def test_a_live_job_keeps_a_second_out_and_a_killed_one_does_not(ocotillo, tmp_path):
+    file = ocotillo.write_input(**SOD | {"tout": 1e9, "outstep": 1e9, "xl_bcnd": 2, "xu_bcnd": 2}, backend="cpu")
+    first = ocotillo.start(file)
+    wait_for(tmp_path / "out/0/0.h5", first)
+    before = contents(tmp_path / "out")
+    assert "another job is writing" in ocotillo.fails(file, resume=1, ranks=2)
+    assert "another job is writing" in ocotillo.fails(file, overwrite=1)
+    assert contents(tmp_path / "out") == before
+    first.kill()
+    first.communicate()
+    ocotillo(file, resume=1, n_steps_limit=2)
+    assert "n_steps_limit, which counts from step 0" in ocotillo(file, resume=1, n_steps_limit=1).stdout
+
+
+def test_the_histories_of_runs_without_snapshots_are_all_kept(ocotillo, tmp_path):
+    file, kept = ocotillo.write_input(**SOD, n_hydro=0, n_steps_limit=3), {}
+    for name, density in ("history.csv.until-3", 1), ("history.csv.until-3.2", 2), ("history.csv", 3):
+        ocotillo(file, rho_l=density)
+        kept[name] = (tmp_path / "out/history.csv").read_text()
+    assert {path.name: path.read_text() for path in contents(tmp_path / "out")} == kept
+
+
+def test_a_history_that_cannot_be_written_is_found_before_anything_is_removed(ocotillo, file, out):
+    (out / "history.csv").unlink()
+    (out / "history.csv").symlink_to("history.csv")
+    before = contents(out)
+    assert "history.csv" in ocotillo.fails(file, overwrite=1)
+    assert contents(out) == before
 
 
 def test_a_resume_goes_on_from_chollas_last_snapshot_and_never_starts_afresh_over_it(ocotillo, tmp_path):

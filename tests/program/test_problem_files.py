@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 RUN = box([8]) | {"gamma": 2, "tout": 0.01, "outstep": 0.01, "outdir": "o"}
 INITIAL = "static void initial(const oco_setup *setup, oco_point at, oco_gas *gas)"
 UPDATE = "static void update(const oco_setup *setup, oco_point at, oco_gas *gas, double *tally)"
+PREPARE = "static const char *prepare(oco_setup *setup)"
 STILL = INITIAL + " { gas->rho = gas->p = 1; }\n"
 KEYED = f"""
 typedef struct {{ double level; oco_table profile; }} settings;
@@ -113,14 +114,43 @@ def test_a_hook_that_ruins_a_cell_is_named_with_it(ocotillo, backend):
         (STILL + "OCO_PROBLEM = {.update = initial};", "incompatible"),
         (STILL + 'OCO_PROBLEM = {.initial = initial, .scalars = {"a,b"}};', "'a,b' must be"),
         (STILL + 'OCO_PROBLEM = {.initial = initial, .measures = {{"a"}}};', "each needs the other"),
-        (STILL + UPDATE + ' {}\nOCO_PROBLEM = {.initial = initial, .update = update, .tallies = {"mass"}};', "'mass'"),
+        (KEYED.replace('"level"', '"delta"'), "delta: is a key already"),
+        (KEYED.replace("double level", "char *level").replace("REAL", "TEXT").replace("key->level", "1"), "suit"),
+        (
+            STILL
+            + PREPARE
+            + " { setup->gamma = 3; return 0; }\nOCO_PROBLEM = {.initial = initial, .prepare = prepare};",
+            "only mhd and memo",
+        ),
         (INITIAL + " { gas->rho = at.i != 5; }\nOCO_PROBLEM = {.initial = initial};", "the hook .initial"),
         (INITIAL + " { gas->rho = gas->p = gas->by = 1; }\nOCO_PROBLEM = {.initial = initial};", ".mhd = true"),
     ],
-    ids=["line", "no_list", "wrong_hook", "name", "no_hook", "taken_name", "no_pressure", "field"],
+    ids=["line", "no_list", "wrong_hook", "name", "no_hook", "taken_key", "pointer", "gamma", "no_pressure", "field"],
 )
 def test_a_faulty_file_is_refused_with_the_cause(ocotillo, text, reason):
     assert reason in ocotillo.fails(write_problem(ocotillo, text, backend="cpu"))
+
+
+@pytest.mark.parametrize("name", ["dt", "mass", "div_b_max", "floors", "energy_out_zu"])
+def test_check_refuses_a_tally_with_the_name_of_any_runs_column(ocotillo, name):
+    hooks = f'OCO_PROBLEM = {{.initial = initial, .update = update, .tallies = {{"{name}"}}}};'
+    assert f"column '{name}'" in ocotillo.fails("check", write_problem(ocotillo, STILL + UPDATE + " {}\n" + hooks))
+
+
+def test_a_key_without_a_default_of_its_own_reads_the_programs(ocotillo):
+    (ocotillo.folder / "profile.dat").write_text("0 1\n1 1\n")
+    ocotillo(write_problem(ocotillo, KEYED.replace('"level"', '"cfl"').replace('"1"', '""'), backend="cpu"))
+    assert np.all(read_fields(ocotillo.folder / "o", 0)["Energy"] == 0.3)
+
+
+def test_check_compiles_the_hooks_as_a_gpu_would(ocotillo):
+    if not shutil.which("nvcc"):
+        pytest.skip("needs NVRTC")
+    text = STILL + UPDATE + " { double n[setup->dimensions]; n[0] = 1; gas->p = n[0]; }\n"
+    file = write_problem(ocotillo, text + "OCO_PROBLEM = {.initial = initial, .update = update};")
+    assert "mine.c(3)" in ocotillo.fails("check", file, backend="gpu")
+    assert "mine.c(3)" in ocotillo("check", file, status=None).stderr
+    assert not ocotillo("check", file, backend="cpu").stderr
 
 
 def test_a_missing_file_stops_every_rank(ocotillo):

@@ -97,13 +97,28 @@ def test_check_plans_for_a_larger_machine(ocotillo):
     assert "100000 ranks" in ocotillo("check", "--ranks=100000", file).stdout
 
 
+def test_check_warns_of_what_would_not_be_written(ocotillo):
+    file = ocotillo.write_input(**BLAST)
+    assert not ocotillo("check", file, slices=0, n_slice=2).stderr
+    keys = {"outdir": "input.txt/out", "nx": 1e9, "outstep": 1e-7, "n_slice": 2, "out_float32_density": 1}
+    warnings = ocotillo("check", "--ranks=1000", file, **keys).stderr
+    for words in ("cannot write 'input.txt/out/'", "the disk has", "without slices=1", "without n_out_float32"):
+        assert words in warnings
+
+
 def test_every_command_has_help_and_a_version(ocotillo):
     commands = re.findall(r"^  (\w+) ", ocotillo("--help").stdout, re.MULTILINE)
     assert {"run", "check", "keys", "info", "diff", "concat", "devices", "stream"} == set(commands)
     for command in commands:
         assert ocotillo(command, "--help").stdout.startswith(f"usage: ocotillo {command}")
         assert re.fullmatch(r"ocotillo \d+\.\d+\.\d+\n", ocotillo(command, "--version").stdout)
-    for wrong in ([], ["--fast"], ["check"], ["check", "a.txt", "--ranks", "none"]):
+    for wrong in (
+        [],
+        ["--fast"],
+        ["check"],
+        ["check", "a.txt", "--ranks", "none"],
+        ["check", "a.txt", "--ranks=2147483647"],
+    ):
         assert "usage" in ocotillo(*wrong, status=2).stderr
     assert "unknown option '-x'" in ocotillo("info", "-xy", status=2).stderr
 

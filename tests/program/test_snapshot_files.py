@@ -130,6 +130,19 @@ def test_every_reader_refuses_a_bad_part_by_name(ocotillo, runs, copy, kind):
     assert not list(ocotillo.folder.glob("joined*"))
 
 
+@pytest.mark.parametrize(("name", "removed", "added"), [("density", 1, 1), ("scalar0", 0, 1), ("magnetic_z", 1, 0)])
+def test_an_edit_that_the_parts_do_not_have_is_refused(ocotillo, copy, name, removed, added):
+    with h5py.File(copy, "r+") as file:
+        if removed:
+            del file[name]
+        if added:
+            file[name] = np.ones(CELLS)
+    assert f"'{name}' was added to, replaced in or removed" in ocotillo.fails(input_file(ocotillo))
+    copy.unlink()
+    ocotillo("concat", f"{copy}.0", "-o", "joined.h5")
+    assert_same(load(ocotillo.folder / "joined.h5"), state())
+
+
 @pytest.mark.parametrize(("path", "indir"), [("start/0/0.h5", "start"), ("start/run_0.h5", "start/run_")])
 def test_a_run_starts_from_chollas_parts_in_either_layout(ocotillo, path, indir):
     fields = state(extra=("GasEnergy", "scalar0"))
@@ -153,6 +166,8 @@ def test_a_part_of_chollas_from_another_time_is_refused(ocotillo):
         ({"magnetic_y": np.zeros(CELLS)}, {}, {}, ["'magnetic_y'", "needs 12 x 11 x 8"]),
         ({"scalar0": np.zeros(CELLS), "scalar1": np.zeros(CELLS)}, {}, {"n_scalars": 3}, ["2 scalars", "n_scalars=3"]),
         ({"HI_density": np.zeros(CELLS)}, {}, {}, ["'HI_density'"]),
+        ({"scalar0": np.zeros(CELLS, complex)}, {}, {}, ["'scalar0'", "real numbers"]),
+        ({"scalar0": h5py.SoftLink("density")}, {}, {}, ["'scalar0'", "stored there"]),
         ({}, {}, {"dual_energy": 1}, ["no field 'GasEnergy'"]),
         ({}, {"t": np.nan}, {}, ["'t'", "finite"]),
         ({}, {"dims": [2**31 - 1] * 3}, {}, ["'dims'"]),
@@ -225,6 +240,7 @@ def test_concat_makes_one_file_that_a_run_can_start_from(ocotillo, copy):
     with h5py.File(ocotillo.folder / "joined/0.h5") as joined, h5py.File(copy) as marker:
         assert_same(dict(joined.attrs), {name: value for name, value in marker.attrs.items() if name != "parts"})
     shutil.rmtree(copy.parent)
+    assert "its own source" in ocotillo.fails("concat", "--xdmf", "--force", "joined/0.h5", "-o", "joined/0")
     ocotillo(input_file(ocotillo), init="Read_Grid_Cat", indir="joined")
     assert_same(load(ocotillo.folder / "out/0/0.h5"), state())
 

@@ -90,6 +90,26 @@ Test(solver, a_bad_state_is_refused_and_can_be_mended, .init = start_mpi, .fini 
   cr_expect_null(solver);
 }
 
+Test(solver, a_view_outlasts_a_call_that_takes_no_step, .init = start_mpi, .fini = end_mpi) {
+  oco_solver *solver = create(MPI_COMM_WORLD, UNIFORM "backend=cpu");
+  oco_view energy;
+  REQUIRE_OK(oco_solver_view(solver, "Energy", &energy, &err));
+  REQUIRE_OK(oco_solver_advance(solver, 0, &err));
+  ((double *)energy.data)[20] = 8;
+  REQUIRE_OK(oco_solver_step(solver, 1, &err));
+  cr_expect_float_eq(oco_solver_time(solver), 0.3 / CELLS / 4, 1e-14);
+  oco_solver_destroy(solver);
+}
+
+Test(solver, keeps_the_warnings_for_the_caller, .init = start_mpi, .fini = end_mpi) {
+  oco_solver *quiet = create(MPI_COMM_WORLD, UNIFORM "backend=cpu");
+  oco_solver *warned = create(MPI_COMM_WORLD, UNIFORM "backend=cpu\ncustom_grav=77");
+  cr_expect_str_empty(oco_solver_warnings(quiet));
+  cr_expect_not_null(strstr(oco_solver_warnings(warned), "custom_grav=77"));
+  oco_solver_destroy(quiet);
+  oco_solver_destroy(warned);
+}
+
 static size_t bytes_held(oco_space space) {
   oco_memory_usage usage;
   REQUIRE_OK(oco_memory_report(MPI_COMM_WORLD, space, &usage, &err));

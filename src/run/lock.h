@@ -1,0 +1,15 @@
+// Keeps a second job out of a folder that a live one writes to. One rank calls these.
+#pragma once
+#include "io/paths.h"
+#include <stdio.h>
+
+/// Starts as zeros. The system frees it if the process dies.
+typedef struct {
+  FILE *file;
+  oco_path path;
+} oco_lock;
+
+/// Makes the folders of `outdir`. On a file system that has no locks it succeeds.
+oco_status oco_lock_take(oco_lock *lock, const char *outdir, oco_error *err);
+
+void oco_lock_release(oco_lock *lock);
