@@ -43,6 +43,7 @@ typedef struct {
 #ifdef __cplusplus
 #define OCO_IS_EITHER_(value, a, b) (__is_same(decltype(value), a) || __is_same(decltype(value), b))
 #else
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type takes none
 #define OCO_IS_EITHER_(value, a, b) _Generic(&(value), a *: true, b *: true, default: false)
 #endif
 // clang-format on

@@ -35,8 +35,8 @@ OCO_API const oco_grid *oco_solver_grid(const oco_solver *solver);
 
 /// This rank's real values of one field, under its name in a snapshot: density, momentum_x, Energy, magnetic_x,
 /// GasEnergy, scalar0 and so on. The view has rank 3, is in the backend's memory and the run's precision, and lasts
-/// until the next step, which starts from whatever was written to it. With dual energy, heat must be added
-/// to both Energy and GasEnergy. Not collective.
+/// until the next step, which starts from whatever was written to it. With dual energy, heat must be added to both
+/// Energy and GasEnergy. Not collective.
 OCO_API oco_status oco_solver_view(oco_solver *solver, const char *name, oco_view *out, oco_error *err);
 
 /// The present value of a column of the history after `dt`: a total, an extreme, a count, or a problem's tally or
