@@ -7,11 +7,9 @@ if(NOT CRITERION_INCLUDE_DIR OR NOT CRITERION_LIBRARY)
   return()
 endif()
 
-set(test_environment
-    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-    OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive
-    OMPI_MCA_plm=isolated PMIX_MCA_gds=hash HWLOC_PLUGINS_PATH= HWLOC_COMPONENTS=-linuxio,-x86
-    OCOTILLO_CACHE=${PROJECT_BINARY_DIR}/cache)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS environment)
+file(STRINGS environment test_environment REGEX "^[A-Z]")
+list(APPEND test_environment OCOTILLO_CACHE=${PROJECT_BINARY_DIR}/cache)
 
 # An entry that tests nothing fails, unless it skips with a reason that starts with "needs".
 function(add_criterion_test name)

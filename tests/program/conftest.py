@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -10,22 +11,12 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("OCOTILLO_PROGRAM", ROOT / "build/bin/ocotillo")).resolve()
 
-# Lets Open MPI run as root and with more ranks than cores, and keeps waiting ranks and threads off the cores.
-# It starts twice as fast if it does not probe for devices and other nodes.
 ENVIRONMENT = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "OMPI_MCA_ess_singleton_isolated": "1",
-    "OMPI_MCA_mpi_yield_when_idle": "1",
+    **dict(re.findall(r"^(\w+)=(.*)$", (ROOT / "tests/environment").read_text(), re.MULTILINE)),
+    # These tests start and kill many small jobs, which is quickest with no network and no grace period.
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl": "self,vader",
-    "OMPI_MCA_plm": "isolated",
-    "PMIX_MCA_gds": "hash",
-    "HWLOC_PLUGINS_PATH": "",
-    "HWLOC_COMPONENTS": "-linuxio,-x86",
-    "OMP_WAIT_POLICY": "passive",
     "OCOTILLO_CACHE": str(PROGRAM.parents[1] / "cache"),
 }
 

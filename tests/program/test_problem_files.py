@@ -1,14 +1,13 @@
 """A user's own problem file, from compiling it to its columns in the history."""
 
 import shutil
-from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
+from conftest import ROOT
 from results import assert_same_bits, box, read_fields, read_history
 
-ROOT = Path(__file__).resolve().parents[2]
 RUN = box([8]) | {"gamma": 2, "tout": 0.01, "outstep": 0.01, "outdir": "o"}
 INITIAL = "static void initial(const oco_setup *setup, oco_point at, oco_gas *gas)"
 UPDATE = "static void update(const oco_setup *setup, oco_point at, oco_gas *gas, double *tally)"
