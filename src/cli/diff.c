@@ -27,9 +27,9 @@ static void print_difference(const char *name, const oco_difference *d) {
 /// Lists the fields that only `own` has, and counts them.
 static int print_unmatched(const oco_snapshot *own, const oco_snapshot *other) {
   int count = 0;
-  for (const oco_stored_field *f = own->header.fields; f < own->header.fields + own->header.count; f++)
-    if (!oco_header_field(&other->header, f->name)) {
-      printf("%-12s is only in %s\n", f->name, own->path.text);
+  for (int f = 0; f < own->header.count; f++)
+    if (!oco_header_field(&other->header, own->header.fields[f].name)) {
+      printf("%-12s is only in %s\n", own->header.fields[f].name, own->path.text);
       count++;
     }
   return count;
@@ -49,7 +49,8 @@ static oco_status compare(const oco_snapshot *a, const oco_snapshot *b, criterio
   if (!a->header.count && !b->header.count)
     return oco_fail(err, OCO_ERR_INPUT, "neither '%s' nor '%s' has a field", a->path.text, b->path.text);
   printf("%-12s %12s %12s  %s\n", "field", "L1", "maximum", "where");
-  for (const oco_stored_field *f = a->header.fields; f < a->header.fields + a->header.count; f++) {
+  for (int n = 0; n < a->header.count; n++) {
+    const oco_stored_field *f = &a->header.fields[n];
     if (!oco_header_field(&b->header, f->name)) continue;
     oco_difference difference;
     const oco_status status = oco_compare(a, b, f->name, &difference, err);

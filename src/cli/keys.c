@@ -19,7 +19,8 @@ static void print_values(const oco_key *key) {
 
 static void print_table(const char *level, const char *title, const oco_key *keys, int count) {
   printf("\n%s %s\n\n| Key | Values | Default | Meaning |\n|---|---|---|---|\n", level, title);
-  for (const oco_key *key = keys; key < keys + count; key++) {
+  for (int n = 0; n < count; n++) {
+    const oco_key *key = &keys[n];
     if (key->type == OCO_KEY_IGNORED) continue;
     printf("| `%s` | ", key->name);
     print_values(key);

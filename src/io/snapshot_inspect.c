@@ -115,8 +115,8 @@ static oco_status check_fields(const oco_snapshot *s, const oco_geometry *g, con
     if (!oco_header_field(&s->header, part->fields[f].name))
       return oco_fail(err, OCO_ERR_INPUT, "the part '%s' has a field '%s', which '%s.0' lacks", path,
                       part->fields[f].name, s->path.text);
-  for (const oco_stored_field *whole = s->header.fields; whole < s->header.fields + s->header.count; whole++) {
-    const oco_stored_field *found = oco_header_field(part, whole->name);
+  for (int f = 0; f < s->header.count; f++) {
+    const oco_stored_field *whole = &s->header.fields[f], *found = oco_header_field(part, whole->name);
     const oco_box wanted = oco_box_at_origin(oco_format_held(g, whole->shape));
     if (!found) return oco_fail(err, OCO_ERR_INPUT, "the part '%s' lacks the field '%s'", path, whole->name);
     if (!same_shape(found->shape, wanted.hi))
@@ -158,7 +158,8 @@ static oco_status list_split_fields(oco_snapshot *s, oco_error *err) {
   memcpy(s->header.stray, first.stray, sizeof first.stray);
   if (status != OCO_OK) return status;
 
-  for (oco_stored_field *field = first.fields; field < first.fields + first.count; field++) {
+  for (int f = 0; f < first.count; f++) {
+    oco_stored_field *field = &first.fields[f];
     const oco_shape_text local = oco_shape_format(field->shape);
     for (int axis = 0; axis < 3; axis++) field->shape[axis] += s->geometry.cells[axis] - s->geometry.part.hi[axis];
     bool fits = oco_snapshot_faces(s, field) >= 0;
@@ -175,8 +176,9 @@ static oco_status list_split_fields(oco_snapshot *s, oco_error *err) {
 /// The name of an array that the marker and its parts do not have in common, or NULL. A marker may have none at all.
 static const char *find_edit(const oco_header *marker, const oco_header *parts) {
   if (*marker->stray) return marker->stray;
-  for (const oco_stored_field *f = marker->fields; f < marker->fields + marker->count; f++)
-    if (!f->is_virtual || !oco_header_field(parts, f->name)) return f->name;
+  for (int f = 0; f < marker->count; f++)
+    if (!marker->fields[f].is_virtual || !oco_header_field(parts, marker->fields[f].name))
+      return marker->fields[f].name;
   for (int f = 0; marker->count && f < parts->count; f++)
     if (!oco_header_field(marker, parts->fields[f].name)) return parts->fields[f].name;
   return NULL;

@@ -26,12 +26,14 @@ static oco_status check_names(const oco_part *part, const char *const *names, in
 
 oco_status oco_part_check(const oco_part *part, oco_error *err) {
   const oco_problem_file *file = part->file;
-  for (const oco_key *key = file->keys.table; key < file->keys.table + file->keys.count; key++)
+  for (int n = 0; n < file->keys.count; n++) {
+    const oco_key *key = &file->keys.table[n];
     if (key->member.offset + key->member.size > file->keys.bytes ||
         (key->type == OCO_KEY_TABLE && key->member.size != sizeof(oco_table)))
       return oco_fail(err, OCO_ERR_INPUT,
                       "%s: the key '%s' needs a member of its type in the struct that OCO_KEYS names", part->name,
                       key->name);
+  }
   if (!file->measures[0].name != !file->measure)
     return oco_fail(err, OCO_ERR_INPUT, "%s: .measures names what the hook .measure gives, so each needs the other",
                     part->name);

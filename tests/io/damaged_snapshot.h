@@ -113,8 +113,8 @@ static inline void write_damaged(const uint8_t *data, size_t size) {
 /// Whatever has opened must be readable: all of it if it is small, and else its far corners.
 static inline oco_status read_everything(const oco_snapshot *snapshot, oco_error *err) {
   oco_status status = OCO_OK;
-  for (const oco_stored_field *f = snapshot->header.fields;
-       f < snapshot->header.fields + snapshot->header.count && status == OCO_OK; f++) {
+  for (int n = 0; n < snapshot->header.count && status == OCO_OK; n++) {
+    const oco_stored_field *f = &snapshot->header.fields[n];
     oco_box box = oco_stored_box(f);
     for (int axis = 0; axis < 3; axis++) box.lo[axis] = box.hi[axis] > 8 ? box.hi[axis] - 8 : 0;
     double values[8 * 8 * 8];
