@@ -73,9 +73,9 @@ static void add_fault(oco_faults *faults, const char *source, int line, const ch
   char number[16] = "";
   if (line > 0) snprintf(number, sizeof number, ":%d", line);
   const size_t used = strlen(faults->text), room = sizeof faults->text - used;
-  const int length =
-      snprintf(faults->text + used, room, "%s%s%s: %s%s%s", used ? "\n" : "",
-               line == OCO_OVERRIDE ? "command line" : source, number, key ? key : "", key ? ": " : "", message);
+  const char *place = line == OCO_OVERRIDE ? "command line" : line == OCO_AMENDMENT ? OCO_AMENDMENT_NAME : source;
+  const int length = snprintf(faults->text + used, room, "%s%s%s: %s%s%s", used ? "\n" : "", place, number,
+                              key ? key : "", key ? ": " : "", message);
   if (used && (size_t)length >= room) {
     faults->text[used] = '\0';
     faults->left_out++;

@@ -4,9 +4,10 @@
 
 enum { OCO_MAX_PARAMETER_BYTES = 1 << 20, OCO_MAX_PARAMETER_LINE = 8192, OCO_MAX_PARAMETERS = 4096 };
 enum { OCO_LONGEST_KEY = 127 };
+#define OCO_AMENDMENT_NAME "keys"
 
-/// Where a value was given, if not on a line of the file.
-enum { OCO_NOT_GIVEN = 0, OCO_OVERRIDE = -1 };
+/// Where a value was given, if not on a line of the file: in an argument, or in the text of oco_parameters_amend.
+enum { OCO_NOT_GIVEN = 0, OCO_OVERRIDE = -1, OCO_AMENDMENT = -2 };
 
 typedef struct {
   char name[OCO_LONGEST_KEY + 1];
@@ -65,6 +66,9 @@ bool oco_is_key_name(const char *name);
 /// oco_parameters_parse for `length` bytes of any kind, which a NUL follows.
 oco_status oco_parameters_scan(const char *name, const char *bytes, size_t length, int count,
                                const char *const *overrides, oco_parameters **out, oco_error *err);
+
+/// Reads `text` as more lines of the file, except that each overrides what came before.
+oco_status oco_parameters_amend(oco_parameters *parameters, const char *text, oco_error *err);
 
 // parameters_values.c
 

@@ -74,7 +74,7 @@ static void give(oco_parameters *parameters, int line, const char *name, const c
   if (!entry) return;
   if (fault) {
     oco_parameter_fault(parameters, line, name, "%s", fault);
-  } else if (line != OCO_OVERRIDE && entry->value) {
+  } else if (line > 0 && entry->value) {
     if (!same_value(entry->value, value))
       oco_parameter_fault(parameters, line, name, "given twice: as '%.60s' here, and as '%.60s' on line %d", value,
                           entry->value, entry->line);
@@ -135,10 +135,11 @@ static bool take_line(oco_parameters *parameters, int number, const char *text, 
   return true;
 }
 
-static void scan_lines(oco_parameters *parameters, const char *text) {
+static void scan_lines(oco_parameters *parameters, const char *text, bool amends) {
   static const char byte_order_mark[] = "\xef\xbb\xbf";
   char line[OCO_MAX_PARAMETER_LINE + 1], table[OCO_LONGEST_KEY + 1] = "";
-  for (int number = 1; *text; number++) {
+  for (int count = 1; *text; count++) {
+    const int number = amends ? OCO_AMENDMENT : count;
     if (strncmp(text, byte_order_mark, 3) == 0) text += 3; // on any line, since files get joined
     const size_t length = strcspn(text, "\r\n");
     if (take_line(parameters, number, text, length, line) && !holds_nothing(line)) {
@@ -180,7 +181,7 @@ oco_status oco_parameters_scan(const char *name, const char *bytes, size_t lengt
     free(parameters);
     return oco_fail(err, OCO_ERR_MEMORY, "no memory to read '%s'", name);
   }
-  scan_lines(parameters, bytes);
+  scan_lines(parameters, bytes, false);
   for (int i = 0; i < count; i++) {
     char line[OCO_MAX_PARAMETER_LINE + 1];
     const size_t size = strlen(overrides[i]);
@@ -196,6 +197,12 @@ oco_status oco_parameters_scan(const char *name, const char *bytes, size_t lengt
 oco_status oco_parameters_parse(const char *name, const char *text, int count, const char *const *overrides,
                                 oco_parameters **out, oco_error *err) {
   return oco_parameters_scan(name, text, strlen(text), count, overrides, out, err);
+}
+
+oco_status oco_parameters_amend(oco_parameters *parameters, const char *text, oco_error *err) {
+  const oco_status status = check_bytes(OCO_AMENDMENT_NAME, text, strlen(text), err);
+  if (status == OCO_OK) scan_lines(parameters, text, true);
+  return status;
 }
 
 static void write_value(FILE *stream, const char *value) {

@@ -1,6 +1,7 @@
 #include "run/plan.h"
 #include "grid/decomposition.h"
 #include "io/format.h"
+#include "io/parameters.h"
 #include "products/history.h"
 #include <libgen.h>
 #include <stdlib.h>
@@ -9,8 +10,11 @@
 static oco_status no_memory(oco_error *err) { return oco_fail(err, OCO_ERR_MEMORY, "no memory for the configuration"); }
 
 static oco_status read_parameters(MPI_Comm comm, const oco_request *request, oco_parameters **out, oco_error *err) {
-  if (request->path) return oco_parameters_read(comm, request->path, request->count, request->overrides, out, err);
-  return oco_agree(comm, oco_parameters_parse("keys", "", request->count, request->overrides, out, err), err);
+  oco_status status = request->path
+                          ? oco_parameters_read(comm, request->path, request->count, request->overrides, out, err)
+                          : oco_parameters_parse(OCO_AMENDMENT_NAME, "", request->count, request->overrides, out, err);
+  if (status == OCO_OK && request->keys) status = oco_parameters_amend(*out, request->keys, err);
+  return oco_agree(comm, status, err);
 }
 
 /// Applies every table, so that all the faults of the keys come out together.

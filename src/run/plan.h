@@ -6,8 +6,9 @@ typedef struct {
   const char *path; ///< of the parameter file, or NULL
   int count;
   const char *const *overrides;
-  int ranks;      ///< to split the grid between; 0 for those of the communicator
-  bool scheduled; ///< the run goes to `tout` and writes files
+  const char *keys; ///< lines that override all of the above, or NULL
+  int ranks;        ///< to split the grid between; 0 for those of the communicator
+  bool scheduled;   ///< the run goes to `tout` and writes files
 } oco_request;
 
 typedef struct {

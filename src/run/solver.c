@@ -11,31 +11,16 @@ struct oco_solver {
   bool exposed; ///< a view has been handed out since the last step
 };
 
-/// Cuts `text` into the lines that hold a key. `lines` has room for one in every two bytes.
-static int split_lines(char *text, const char **lines) {
-  int count = 0;
-  char *rest;
-  for (char *line = strtok_r(text, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest))
-    if (!strchr("#;", line[strspn(line, " \t")])) lines[count++] = line;
-  return count;
-}
-
 oco_status oco_solver_create(MPI_Comm comm, const char *path, const char *keys, oco_solver **out, oco_error *err) {
   *out = NULL;
   if (oco_comm_check(comm, err) != OCO_OK) return OCO_ERR_INPUT;
-  char *text = strdup(keys ? keys : "");
-  const char **lines = text ? calloc(strlen(text) / 2 + 1, sizeof *lines) : NULL;
   oco_solver *solver = calloc(1, sizeof *solver);
-  oco_status status = lines && solver ? OCO_OK : oco_fail(err, OCO_ERR_MEMORY, "no memory for a solver");
-  status = oco_agree(comm, status, err);
-  if (status == OCO_OK && lines && solver) {
-    const oco_request request = {.path = path, .count = split_lines(text, lines), .overrides = lines};
-    status = oco_plan_make(comm, &request, &solver->simulation.plan, err);
+  oco_status status = oco_agree(comm, solver ? OCO_OK : oco_fail(err, OCO_ERR_MEMORY, "no memory for a solver"), err);
+  if (status == OCO_OK && solver) {
+    status = oco_plan_make(comm, &(oco_request){.path = path, .keys = keys}, &solver->simulation.plan, err);
     if (status == OCO_OK) status = oco_simulation_start(&solver->simulation, err);
     solver->exposed = true; // the caller may yet write the start state
   }
-  free(lines);
-  free(text);
   if (status == OCO_OK)
     *out = solver;
   else

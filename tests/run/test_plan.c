@@ -91,15 +91,11 @@ Test(plan, a_field_brings_mhd_and_its_defaults) {
 
 Test(plan, the_resolved_keys_are_an_input_for_the_same_run) {
   REQUIRE_OK(plan_with(CUBE "By_l=1 n_scalars=2 cooling=CIE"));
-  char *first = strdup(plan.configuration), *lines = strdup(first);
-  const char *keys[256];
-  oco_request request = {.overrides = keys, .scheduled = true};
-  for (char *key = strtok(lines, "\n"); key; key = strtok(NULL, "\n")) keys[request.count++] = key;
+  char *first = strdup(plan.configuration);
   oco_plan_free(&plan);
-  REQUIRE_OK(oco_plan_make(MPI_COMM_SELF, &request, &plan, &err));
+  REQUIRE_OK(oco_plan_make(MPI_COMM_SELF, &(oco_request){.keys = first, .scheduled = true}, &plan, &err));
   cr_expect_str_eq(plan.configuration, first);
   free(first);
-  free(lines);
 }
 
 Test(plan, sizes_do_not_overflow) {

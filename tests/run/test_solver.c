@@ -110,6 +110,19 @@ Test(solver, keeps_the_warnings_for_the_caller, .init = start_mpi, .fini = end_m
   oco_solver_destroy(warned);
 }
 
+Test(solver, its_keys_are_read_as_a_files_lines_are, .init = start_mpi, .fini = end_mpi) {
+  oco_solver *solver = create(MPI_COMM_WORLD, "\xef\xbb\xbf" UNIFORM "backend = cpu\r\n"
+                                              "problem = " SOURCE_DIR "/src/problems/builtin/kh.c # the first try\n"
+                                              "problem = # none after all\n"
+                                              "\trho = 3 ; denser\n"
+                                              "[chemistry]\nkind = none # no cooling");
+  cr_expect_eq(measure(solver, "mass"), 3);
+  oco_solver_destroy(solver);
+  cr_assert_eq(oco_solver_create(MPI_COMM_WORLD, SOURCE_DIR "/inputs/sod.txt", "cfl = 5", &solver, &err),
+               OCO_ERR_INPUT);
+  cr_expect_eq(strstr(err.message, "keys: cfl: "), err.message, "%s", err.message);
+}
+
 static size_t bytes_held(oco_space space) {
   oco_memory_usage usage;
   REQUIRE_OK(oco_memory_report(MPI_COMM_WORLD, space, &usage, &err));
