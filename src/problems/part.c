@@ -69,7 +69,8 @@ oco_status oco_part_open(oco_part *part, oco_parameters *parameters, oco_error *
       key.member.offset += offsetof(oco_table, file);
       key.member.size = sizeof(oco_table){0}.file;
     }
-    if (is_name_free(part, parameters, &key)) oco_parameters_apply(parameters, &key, 1, oco_keys(part->setup));
+    if (!is_name_free(part, parameters, &key) || !oco_parameters_apply(parameters, &key, 1, oco_keys(part->setup)))
+      part->lacks_keys = true;
   }
   return OCO_OK;
 }

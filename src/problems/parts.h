@@ -11,6 +11,7 @@ typedef struct {
   const oco_problem_file *file;
   oco_setup *setup; ///< followed by the struct of its keys, and then by its tables
   size_t bytes;
+  bool lacks_keys;
 } oco_part;
 
 struct oco_problem_parts {

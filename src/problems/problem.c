@@ -70,6 +70,7 @@ oco_status oco_problem_open(MPI_Comm comm, oco_parameters *parameters, const cha
     if (status == OCO_OK) status = oco_part_open(&parts->start, parameters, err);
     if (status == OCO_OK) status = oco_part_open(&parts->own, parameters, err);
     problem->text = parts->text.record;
+    problem->lacks_keys = parts->start.lacks_keys || parts->own.lacks_keys;
     status = oco_agree(comm, status, err);
   }
   if (status == OCO_OK)

@@ -30,6 +30,7 @@ typedef struct {
   const oco_setup *initial_setup;
   const char *scalar_names[OCO_MAX_SCALARS]; ///< NULL for each that the problem does not name
   bool restarts;                             ///< `init` is Read_Grid or Read_Grid_Cat
+  bool lacks_keys;                           ///< a key that its files declare has a fault
   bool drops_field;                          ///< MHD was turned off by its key, so the B of `initial` is ignored
   char *text;                                ///< the user's file, with those that it includes, or NULL
   char *warnings;                            ///< one a line, each with its newline
@@ -54,7 +55,7 @@ typedef struct {
   bool uniform_gravity; ///< whether the run has such a field too
 } oco_problem_context;
 
-/// Once `parameters` has passed its check: reads the tables, runs `prepare`, and fills all of `problem`. Where a
+/// Once its keys and the context are sound: reads the tables, runs `prepare`, and fills all of `problem`. Where a
 /// set-up brings its own gravity, it sets `custom_grav` to that field, which a restart should inherit. Collective.
 oco_status oco_problem_prepare(oco_problem *problem, oco_parameters *parameters, const oco_problem_context *context,
                                oco_error *err);

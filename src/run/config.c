@@ -23,6 +23,12 @@ static void set_default(oco_parameters *parameters, const char *key, const char 
   if (!oco_parameters_given(parameters, key)) oco_parameters_set(parameters, key, value);
 }
 
+bool oco_keys_are_sound(const oco_parameters *parameters, const char *keys) {
+  for (int i = 0; i < parameters->count; i++)
+    if (parameters->entries[i].faulty && oco_lists_word(keys, parameters->entries[i].name)) return false;
+  return !parameters->short_of_memory;
+}
+
 int oco_config_dimensions(const oco_config *config) {
   return config->grid.cells[2] > 1 ? 3 : config->grid.cells[1] > 1 ? 2 : 1;
 }
@@ -177,7 +183,8 @@ static void settle_scheme(oco_config *config, oco_parameters *parameters, const 
   set_default(parameters, "riemann", scheme->mhd ? "hlld" : "hllc");
   if (!oco_parameters_given(parameters, "riemann")) scheme->riemann = scheme->mhd ? OCO_HLLD : OCO_HLLC;
 
-  if (scheme->mhd && scheme->riemann != OCO_HLLD && scheme->riemann != OCO_HLL)
+  if (scheme->mhd && scheme->riemann != OCO_HLLD && scheme->riemann != OCO_HLL &&
+      oco_keys_are_sound(parameters, "riemann"))
     oco_parameters_reject(parameters, "riemann", "this run has MHD, which needs hlld or hll");
   if (!scheme->mhd && scheme->riemann == OCO_HLLD)
     oco_parameters_reject(parameters, "riemann", "hlld needs MHD: set mhd=1, or take hllc");

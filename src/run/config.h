@@ -58,6 +58,9 @@ void oco_sort_foreign_keys(oco_parameters *parameters, bool restarts, FILE *warn
 /// Whether `name`, in any letter case, is among the `words` between blanks, alone or with `=` and a value.
 bool oco_lists_word(const char *words, const char *name);
 
+/// Whether none of the `keys`, between blanks, has a fault so far.
+bool oco_keys_are_sound(const oco_parameters *parameters, const char *keys);
+
 /// How many axes have more than one cell; 1 at least.
 int oco_config_dimensions(const oco_config *config);
 

@@ -17,18 +17,28 @@ static oco_status read_parameters(MPI_Comm comm, const oco_request *request, oco
   return oco_agree(comm, status, err);
 }
 
-/// Applies every table, so that all the faults of the keys come out together.
+/// Whether the run may start from a file, whose time is not known until it is found.
+static bool may_restart(const oco_plan *plan) { return plan->problem->restarts || plan->config.resume; }
+
+/// Applies every table, and leaves the faults in the parameters. Fails only if the problem's keys cannot be had.
 static oco_status apply_keys(oco_plan *plan, const oco_request *request, FILE *warnings, oco_error *err) {
   oco_path path = oco_path_of("%s", request->path ? request->path : "");
   oco_config_read(plan->parameters, request->scheduled, &plan->config);
   const oco_status status = oco_problem_open(plan->comm, plan->parameters, dirname(path.text), &plan->problem, err);
   if (status != OCO_OK) return status;
-  if (request->scheduled && !plan->problem->restarts && !plan->config.resume)
-    oco_config_check_outputs(plan->parameters, &plan->config, 0);
+  if (request->scheduled && !may_restart(plan)) oco_config_check_outputs(plan->parameters, &plan->config, 0);
   if (!plan->problem->restarts && plan->config.nfile)
     fputs("indir and nfile have no effect without init=Read_Grid\n", warnings);
   oco_sort_foreign_keys(plan->parameters, plan->problem->restarts, warnings);
-  return oco_agree(plan->comm, oco_parameters_check(plan->parameters, true, err), err);
+  return OCO_OK;
+}
+
+/// Whether all ranks have good values for what `set_up` reads. A problem's code never sees any other.
+static bool can_set_up(const oco_plan *plan) {
+  static const char keys[] = "nx ny nz xmin ymin zmin xlen ylen zlen gamma tout mhd n_scalars init problem custom_bcnd "
+                             "custom_grav resume outdir legacy_flat_outdir indir nfile";
+  const bool sound = !plan->problem->lacks_keys && oco_keys_are_sound(plan->parameters, keys);
+  return oco_agree(plan->comm, sound ? OCO_OK : OCO_ERR_INPUT, NULL) == OCO_OK;
 }
 
 static oco_status prepare_problem(oco_plan *plan, FILE *warnings, oco_error *err) {
@@ -46,7 +56,17 @@ static oco_status prepare_problem(oco_plan *plan, FILE *warnings, oco_error *err
   if (status != OCO_OK) return status;
   if (plan->problem->warnings) fputs(plan->problem->warnings, warnings);
   oco_config_settle(config, plan->parameters, plan->problem, warnings);
-  return oco_agree(plan->comm, oco_parameters_check(plan->parameters, true, err), err);
+  return OCO_OK;
+}
+
+/// Finds the start and prepares the problem, and then checks the keys that depend on them.
+static oco_status set_up(oco_plan *plan, const oco_request *request, FILE *warnings, oco_error *err) {
+  const oco_status status = oco_origin_find(plan->comm, &plan->config, plan->problem->restarts, &plan->origin, err);
+  if (status != OCO_OK) return status;
+  oco_origin_inherit(&plan->origin, plan->parameters, &plan->config, warnings);
+  if (request->scheduled && may_restart(plan))
+    oco_config_check_outputs(plan->parameters, &plan->config, plan->origin.file.clock.t);
+  return oco_agree(plan->comm, prepare_problem(plan, warnings, err), err);
 }
 
 static oco_status split_grid(oco_plan *plan, const oco_request *request, FILE *warnings, oco_error *err) {
@@ -58,19 +78,27 @@ static oco_status split_grid(oco_plan *plan, const oco_request *request, FILE *w
   return oco_decompose(&plan->config.grid, ranks, &plan->geometry, err);
 }
 
+/// Adds the `failure` of a stage, if it failed, to those in `all`. Returns whether it passed.
+static bool gather(oco_status status, const oco_error *failure, oco_error *all) {
+  if (status != OCO_OK) oco_fail(all, status, "%s%s%s", all->message, all->code ? "\n" : "", failure->message);
+  return status == OCO_OK;
+}
+
+/// Runs each stage whose own input is sound, so that all the faults come out together, those of the keys first.
 static oco_status resolve(oco_plan *plan, const oco_request *request, FILE *warnings, oco_error *err) {
-  oco_status status = apply_keys(plan, request, warnings, err);
-  if (status == OCO_OK)
-    status = oco_origin_find(plan->comm, &plan->config, plan->problem->restarts, &plan->origin, err);
-  if (status == OCO_OK) oco_origin_inherit(&plan->origin, plan->parameters, &plan->config, warnings);
-  if (status == OCO_OK && request->scheduled)
-    oco_config_check_outputs(plan->parameters, &plan->config, plan->origin.file.clock.t);
-  if (status == OCO_OK) status = prepare_problem(plan, warnings, err);
-  if (status == OCO_OK)
-    status = oco_origin_compare(&plan->origin, plan->parameters, &plan->config, plan->problem, warnings, err);
-  if (status == OCO_OK) status = split_grid(plan, request, warnings, err);
-  if (status == OCO_OK && !(plan->configuration = oco_parameters_text(plan->parameters))) status = no_memory(err);
-  return oco_agree(plan->comm, status, err);
+  oco_error failure, of_stages = {0}, all = {0};
+  const bool applied = gather(apply_keys(plan, request, warnings, &failure), &failure, &of_stages);
+  if (applied && can_set_up(plan) && gather(set_up(plan, request, warnings, &failure), &failure, &of_stages)) {
+    if (oco_keys_are_sound(plan->parameters, "dual_energy"))
+      gather(oco_origin_compare(&plan->origin, plan->parameters, &plan->config, plan->problem, warnings, &failure),
+             &failure, &of_stages);
+    if (oco_keys_are_sound(plan->parameters, "reconstruction"))
+      gather(split_grid(plan, request, warnings, &failure), &failure, &of_stages);
+  }
+  gather(oco_parameters_check(plan->parameters, applied, &failure), &failure, &all);
+  gather(of_stages.code, &of_stages, &all);
+  if (!all.code && !(plan->configuration = oco_parameters_text(plan->parameters))) no_memory(&all);
+  return oco_agree(plan->comm, all.code ? oco_fail(err, all.code, "%s", all.message) : OCO_OK, err);
 }
 
 oco_status oco_plan_make(MPI_Comm comm, const oco_request *request, oco_plan *plan, oco_error *err) {

@@ -130,6 +130,29 @@ def test_a_faulty_file_is_refused_with_the_cause(ocotillo, text, reason):
     assert reason in ocotillo.fails(write_problem(ocotillo, text, backend="cpu"))
 
 
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("int broken = missing;", "mine.c:2:"),
+        (KEYED, "cannot find the table"),
+        (STILL + PREPARE + ' { return "too hot"; }\nOCO_PROBLEM = {.initial = initial, .prepare = prepare};', "too hot"),
+    ],
+    ids=["compiler", "table", "prepare"],
+)
+def test_a_files_fault_comes_together_with_those_of_the_keys(ocotillo, text, reason):
+    message = ocotillo.fails(write_problem(ocotillo, text, cfl=5, backend="cpu"), ranks=2)
+    assert message.index("cfl: must be") < message.index(reason)
+
+
+def test_prepare_never_sees_a_bad_value(ocotillo):
+    prepare = PREPARE + ' { return "prepare ran"; }\nOCO_PROBLEM = {.prepare = prepare, '
+    file = write_problem(ocotillo, KEYED.replace("OCO_PROBLEM = {", prepare), backend="cpu")
+    (ocotillo.folder / "profile.dat").write_text("0 1\n1 1\n")
+    assert "prepare ran" in ocotillo.fails("check", file)
+    for bad in [{"level": 0}, {"gamma": 1}, {"xlen": 0}, {"tout": -1}, {"n_scalars": 99}]:
+        assert "prepare ran" not in ocotillo.fails("check", file, **bad)
+
+
 @pytest.mark.parametrize("name", ["dt", "mass", "div_b_max", "floors", "energy_out_zu"])
 def test_check_refuses_a_tally_with_the_name_of_any_runs_column(ocotillo, name):
     hooks = f'OCO_PROBLEM = {{.initial = initial, .update = update, .tallies = {{"{name}"}}}};'

@@ -69,6 +69,39 @@ Test(plan, a_bad_value_is_refused_by_name_with_what_is_allowed) {
   }
 }
 
+static int lines_of(const char *text) {
+  int lines = 1;
+  for (; *text; text++) lines += *text == '\n';
+  return lines;
+}
+
+Test(plan, independent_faults_give_together_just_what_each_gives_alone) {
+  const char *const starts[] = {"", "By_l=1", "resume=1 outdir=nothing-here"};
+  const char *const faults[] = {"gama=2",     "cfl=5",         "H0=67",     "riemann=hlc",   "xu_bcnd=4",
+                                "n_proc_x=2", "outstep=1e-12", "backend=7", "dual_energy=2", "precision=half"};
+  enum { FAULTS = sizeof faults / sizeof *faults };
+  static oco_error alone[FAULTS];
+  for (int s = 0; s < 3; s++)
+    for (int a = 0; a < FAULTS; a++)
+      for (int b = a; b >= 0; b--) {
+        const oco_path keys = oco_path_of("%s %s %s", starts[s], faults[a], faults[b]);
+        cr_assert_eq(plan_with(keys.text), OCO_ERR_INPUT, "%s", keys.text);
+        if (a == b) alone[a] = err;
+        cr_expect(lines_of(err.message) == 1 + (a != b) && strstr(err.message, alone[a].message) &&
+                      strstr(err.message, alone[b].message),
+                  "%s: %s", keys.text, err.message);
+      }
+}
+
+Test(plan, a_bad_value_brings_no_complaint_about_what_depends_on_it) {
+  const char *const cases[] = {"By_l=x riemann=hlld",     "mhd=yes riemann=hlld", "xu_bcnd=4 custom_bcnd=wnd",
+                               "init=Read_Grid nfile=-1", "init=Gresho ny=0",     "nx=1.5 n_proc_x=1"};
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    cr_assert_eq(plan_with(cases[i]), OCO_ERR_INPUT, "%s", cases[i]);
+    cr_expect_eq(lines_of(err.message), 1, "%s: %s", cases[i], err.message);
+  }
+}
+
 Test(plan, keys_without_effect_only_warn) {
   REQUIRE_OK(plan_with("yl_bcnd=1 yu_bcnd=4"));
   cr_expect_str_empty(plan.warnings);
