@@ -1,5 +1,6 @@
 // The text that gives a problem's hooks to the GPU's kernels.
 #include "problems/host_code.h"
+#include "problems/oversights.h"
 #include "problems/parts.h"
 #include "utils/rewrite.h"
 #include "utils/tokens.h"

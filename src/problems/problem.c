@@ -1,5 +1,6 @@
 // Puts a problem together from the user's file and the built-in ones that the keys choose.
 #include "io/parameters.h"
+#include "problems/oversights.h"
 #include "problems/parts.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,7 +37,8 @@ static oco_status load_own_file(struct oco_problem_parts *parts, oco_error *err)
   if (!parts->own.file)
     return oco_fail(err, OCO_ERR_INPUT, "%s: it must list its hooks, as in `OCO_PROBLEM = {.initial = initial};`",
                     name);
-  return oco_part_check(&parts->own, err);
+  if (!parts->own.file->keys.bytes) status = oco_refuse_unlisted_keys(name, parts->text.code, err);
+  return status == OCO_OK ? oco_part_check(&parts->own, err) : status;
 }
 
 static bool has_own_start(const struct oco_problem_parts *parts) { return parts->own.file && parts->own.file->initial; }
@@ -178,7 +180,11 @@ static oco_status choose_hooks(oco_problem *problem, oco_parameters *parameters,
   size_t bytes;
   FILE *warnings = open_memstream(&problem->warnings, &bytes);
   if (!warnings) return oco_fail(err, OCO_ERR_MEMORY, "no memory for a problem");
-  if (problem->parts->own.file) take_own_hooks(problem, problem->parts->own.file);
+  const struct oco_problem_parts *parts = problem->parts;
+  if (parts->own.file) {
+    take_own_hooks(problem, parts->own.file);
+    oco_warn_of_unlisted_hooks(warnings, parts->own.name, parts->text.code);
+  }
   oco_status status = choose_initial(problem, warnings, err);
   choose_boundary(problem, warnings);
   choose_gravity(problem, parameters, uniform_gravity, warnings);

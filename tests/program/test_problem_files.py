@@ -98,6 +98,21 @@ def test_a_global_that_the_gpu_would_not_see_change_gets_a_warning(ocotillo):
     assert "'fixed'" not in warnings
 
 
+def test_only_a_hook_that_is_left_out_gets_a_warning(ocotillo):
+    text = f"""
+    #include "state.h"
+    static double spare(double x) {{ return x; }}
+    static inline double level(const oco_setup *setup) {{ return *(const double *)oco_keys(setup); }}
+    static double called(const oco_setup *setup) {{ return setup->gamma; }}
+    {INITIAL} {{ gas->rho = gas->p = called(setup); }}
+    {UPDATE.replace("update", "cool")} {{ gas->p /= 2; }}
+    OCO_PROBLEM = {{.initial = initial, /* .update = cool */}};"""
+    [warning] = ocotillo("check", write_problem(ocotillo, text, backend="cpu")).stderr.splitlines()
+    assert "'cool', which never runs" in warning
+    listed = text.replace("/*", "").replace("*/", "")
+    assert not ocotillo("check", write_problem(ocotillo, listed, backend="cpu")).stderr
+
+
 def test_a_hook_that_ruins_a_cell_is_named_with_it(ocotillo, backend):
     text = STILL + UPDATE + " { if (at.i == 5) gas->p = -1; }\nOCO_PROBLEM = {.initial = initial, .update = update};"
     message = ocotillo.fails(write_problem(ocotillo, text, backend=backend))
@@ -113,6 +128,7 @@ def test_a_hook_that_ruins_a_cell_is_named_with_it(ocotillo, backend):
         (STILL + "OCO_PROBLEM = {.update = initial};", "incompatible"),
         (STILL + 'OCO_PROBLEM = {.initial = initial, .scalars = {"a,b"}};', "'a,b' must be"),
         (STILL + 'OCO_PROBLEM = {.initial = initial, .measures = {{"a"}}};', "each needs the other"),
+        (KEYED.replace(", .keys = OCO_KEYS(settings, keys)", ""), "must list the keys"),
         (KEYED.replace('"level"', '"delta"'), "delta: is a key already"),
         (KEYED.replace("double level", "char *level").replace("REAL", "TEXT").replace("key->level", "1"), "suit"),
         (
@@ -124,7 +140,19 @@ def test_a_hook_that_ruins_a_cell_is_named_with_it(ocotillo, backend):
         (INITIAL + " { gas->rho = at.i != 5; }\nOCO_PROBLEM = {.initial = initial};", "the hook .initial"),
         (INITIAL + " { gas->rho = gas->p = gas->by = 1; }\nOCO_PROBLEM = {.initial = initial};", ".mhd = true"),
     ],
-    ids=["line", "no_list", "wrong_hook", "name", "no_hook", "taken_key", "pointer", "gamma", "no_pressure", "field"],
+    ids=[
+        "line",
+        "no_list",
+        "wrong_hook",
+        "name",
+        "no_hook",
+        "no_keys",
+        "taken_key",
+        "pointer",
+        "gamma",
+        "no_pressure",
+        "field",
+    ],
 )
 def test_a_faulty_file_is_refused_with_the_cause(ocotillo, text, reason):
     assert reason in ocotillo.fails(write_problem(ocotillo, text, backend="cpu"))
@@ -135,7 +163,10 @@ def test_a_faulty_file_is_refused_with_the_cause(ocotillo, text, reason):
     [
         ("int broken = missing;", "mine.c:2:"),
         (KEYED, "cannot find the table"),
-        (STILL + PREPARE + ' { return "too hot"; }\nOCO_PROBLEM = {.initial = initial, .prepare = prepare};', "too hot"),
+        (
+            STILL + PREPARE + ' { return "too hot"; }\nOCO_PROBLEM = {.initial = initial, .prepare = prepare};',
+            "too hot",
+        ),
     ],
     ids=["compiler", "table", "prepare"],
 )

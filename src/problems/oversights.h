@@ -1,0 +1,13 @@
+// Finds the slips in a problem file that compile, and would then change the answer in silence.
+#pragma once
+#include <ocotillo/status.h>
+#include <stdio.h>
+
+/// Warns of each global variable that `code` assigns to, and that `device_code`, its copy without host code, uses.
+void oco_warn_of_globals(FILE *warnings, const char *file, const char *code, const char *device_code);
+
+/// Warns of each function that could be a hook, but that nothing lists or calls.
+void oco_warn_of_unlisted_hooks(FILE *warnings, const char *file, const char *code);
+
+/// For a file that has declared no keys: fails if it reads them all the same, which would be past its setup's end.
+oco_status oco_refuse_unlisted_keys(const char *file, const char *code, oco_error *err);
