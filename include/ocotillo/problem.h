@@ -104,7 +104,8 @@ typedef struct {
   double mass, px, py, pz, energy, scalar[OCO_MAX_SCALARS];
 } oco_gift;
 
-/// The cells about a particle. Its members serve the three functions below, whose i, j and k count from its own cell.
+/// The cells about a particle, or about a cell that may form one. Its members serve the three functions below, whose i,
+/// j and k count from its own cell.
 typedef struct oco_nearby {
   bool (*look_)(struct oco_nearby *nearby, int i, int j, int k, oco_point *at, oco_gas *gas);
   void (*give_)(struct oco_nearby *nearby, int i, int j, int k, const oco_gift *gift, double share);
@@ -131,8 +132,9 @@ OCO_INLINE void oco_take(oco_nearby *nearby, int i, int j, int k, double share) 
 typedef void oco_place_hook(const oco_setup *setup, oco_particle *particle);
 /// After each step, in each cell, where `particle_density` is that of the particles there. `particle` starts with the
 /// cell's centre and velocity. If it is given a mass, it is made of so much of the cell's gas, with its velocity.
+/// `nearby` serves oco_look alone.
 typedef void oco_form_hook(const oco_setup *setup, oco_point at, const oco_gas *gas, double particle_density,
-                           oco_particle *particle);
+                           oco_particle *particle, oco_nearby *nearby);
 /// After each step, for each particle; `at` is its cell. It may be called again with the same arguments.
 typedef void oco_particle_hook(const oco_setup *setup, oco_point at, oco_particle *particle, oco_nearby *nearby);
 

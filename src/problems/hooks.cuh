@@ -37,10 +37,10 @@
               (const oco_setup *oco_s, oco_point oco_at, const oco_gas *oco_cell, double *oco_values),                 \
               (oco_s, oco_at, oco_cell, oco_values))
 #define OCO_FORWARD_form(file)                                                                                         \
-  OCO_FORWARD(                                                                                                         \
-      file, form, void,                                                                                                \
-      (const oco_setup *oco_s, oco_point oco_at, const oco_gas *oco_cell, double oco_density, oco_particle *oco_p),    \
-      (oco_s, oco_at, oco_cell, oco_density, oco_p))
+  OCO_FORWARD(file, form, void,                                                                                        \
+              (const oco_setup *oco_s, oco_point oco_at, const oco_gas *oco_cell, double oco_density,                  \
+               oco_particle *oco_p, oco_nearby *oco_n),                                                                \
+              (oco_s, oco_at, oco_cell, oco_density, oco_p, oco_n))
 #define OCO_FORWARD_particle(file)                                                                                     \
   OCO_FORWARD(file, particle, void,                                                                                    \
               (const oco_setup *oco_s, oco_point oco_at, oco_particle *oco_p, oco_nearby *oco_cells),                  \

@@ -173,7 +173,9 @@ FLOW_TEST(particles, a_crowd_of_sinks_shares_a_cell) {
 // The potential is -cos(2 pi x) / pi, and its minimum lies beside a periodic face.
 FLOW_TEST(particles, a_hook_sees_the_potential_as_far_as_it_reaches) {
   oco_solver *box = advance(flow("problem=welled.c nx=32 self_gravity=1 gravitational_constant=1"), 1e-6);
-  EXPECT_NEAR(measure(box, "particle_mass") * M_PI / (1 - cos(M_PI / 4)), 1, 0.005);
+  cr_expect_eq(measure(box, "particles"), 1);
+  EXPECT_NEAR(measure(box, "particle_mass") * 32 * M_PI / (1 - cos(M_PI / 4)), 1, 0.005);
+  EXPECT_NEAR(measure(box, "mass") + measure(box, "particle_mass"), 2, 1e-15);
 }
 
 /// The mean distance of the tracers from where one period of a sound wave found them, over its displacement.

@@ -9,6 +9,10 @@ oco_deposit_options oco_gift_options(const oco_fluid_options *fluid, const oco_p
 
 static double start_of_step(const oco_state *state) { return state->clock.t - state->clock.dt; }
 
+static void fill_nearby(oco_state *state, const oco_massive *own) {
+  if (own->settings->reach > 0 && !state->options.no_gas) oco_timed_exchange(state, oco_field_exchange, state->now);
+}
+
 static oco_status call_on_particles(oco_state *state, const oco_massive *own, oco_particle_phase phase,
                                     oco_error *err) {
   oco_particle_arguments arguments = {.phase = phase};
@@ -70,7 +74,7 @@ static oco_status deliver(oco_state *state, const oco_massive *own, const oco_am
 }
 
 static oco_status give_and_take(oco_state *state, const oco_massive *own, bool *changed, oco_error *err) {
-  if (own->settings->reach > 0 && !state->options.no_gas) oco_timed_exchange(state, oco_field_exchange, state->now);
+  fill_nearby(state, own);
   oco_status status = try_hooks(state, own, OCO_CLAIM, err);
   if (status == OCO_OK && !oco_side_slot_failed(state)) status = settle_claims(state, own, err);
   if (status != OCO_OK || oco_side_slot_failed(state)) return status;
@@ -94,13 +98,20 @@ static oco_status give_and_take(oco_state *state, const oco_massive *own, bool *
 static oco_status call_on_cells(oco_state *state, const oco_massive *own, oco_particle_phase phase, oco_error *err) {
   const int64_t *cells = state->geometry->cells;
   const int64_t first_id = OCO_FIRST_FORMED_ID + state->clock.step * cells[0] * cells[1] * cells[2];
-  oco_ready_particle_pass(state, own, start_of_step(state), state->next, state->now,
+  oco_ready_particle_pass(state, own, start_of_step(state), state->now, state->next,
                           (oco_particle_arguments){.first_id = first_id, .phase = phase});
   oco_run_on_cells(state, "form", state->pass);
   return oco_await_side_slot(state, err);
 }
 
+static oco_status take_formed_gas(oco_state *state, const oco_massive *own, oco_error *err) {
+  oco_ready_particle_pass(state, own, start_of_step(state), state->next, state->now, (oco_particle_arguments){0});
+  oco_run_on_cells(state, "formed", state->pass);
+  return oco_await_side_slot(state, err);
+}
+
 static oco_status form(oco_state *state, const oco_massive *own, bool *changed, oco_error *err) {
+  fill_nearby(state, own);
   oco_status status = oco_find_particle_density(state, err);
   if (status == OCO_OK) status = call_on_cells(state, own, OCO_TRY, err);
   if (status != OCO_OK || oco_side_slot_failed(state)) return status;
@@ -111,6 +122,7 @@ static oco_status form(oco_state *state, const oco_massive *own, bool *changed, 
   *changed = true;
   status = oco_particles_reserve(state->particles[OCO_MASSIVE], (int64_t)here, err);
   if (status == OCO_OK) status = call_on_cells(state, own, OCO_STORE_PARTICLES, err);
+  if (status == OCO_OK) status = take_formed_gas(state, own, err);
   if (status == OCO_OK) oco_keep_side_sums(state);
   return status;
 }

@@ -182,34 +182,51 @@ FN void visit_gifts(const oco_pass *pass, int face, Site site, Notes *notes) {
   finish_exchange(pass, site, before, u, notes);
 }
 
-/// In place on `next`, while `old` holds the particles' density. While it only tries, its first sum counts the new
-/// ones.
+OUT_OF_LINE void refuse_gift(oco_nearby *nearby, int i, int j, int k, const oco_gift *gift, double share) {
+  (void)i, (void)j, (void)k, (void)gift, (void)share;
+  ((Neighbourhood *)nearby)->fault = OCO_GIFT_IN_FORMING;
+}
+
+/// `old` is the gas, and the density in `next` is that of the particles. While it only tries, its first sum counts the
+/// new ones. Then it makes them, and replaces that density by the share of the gas that is kept.
 FN void visit_form(const oco_pass *pass, int face, Site site, Notes *notes) {
   (void)face;
   const oco_particles_settings own = settings_of(pass).particles;
   if (!own.forms) return;
   const oco_step *step = &pass->step;
   const oco_particle_arguments *given = particle_arguments(pass);
-  const State before = load_cell(step, step->next, site.at);
-  const oco_gas gas = gas_in_cell(step, step->next, site, before);
+  const State before = load_cell(step, step->old, site.at);
+  const oco_gas gas = gas_in_cell(step, step->old, site, before);
   const oco_point at = point_at(step, site, step->tick->t, step->tick->dt);
   const int64_t id = given->first_id + at.i + step->mesh.cells[X] * (at.j + step->mesh.cells[Y] * at.k);
   oco_particle one = {at.x, at.y, at.z, gas.vx, gas.vy, gas.vz, 0, {0}, id, false};
-  HOOK(pass, form)(step->setup, at, &gas, load_centred(step, step->old, site.at, RHO), &one);
-  if (one.mass == 0 || one.removed) return;
-
-  const real_t kept = (real_t)(1 - one.mass / (cell_volume(step) * gas.rho));
+  Neighbourhood cells = {{look_nearby, refuse_gift}, pass, site, {0}, {0}, -1};
+  HOOK(pass, form)(step->setup, at, &gas, load_centred(step, step->next, site.at, RHO), &one, &cells.nearby);
+  const bool forms = one.mass != 0 && !one.removed;
+  const real_t kept = forms ? (real_t)(1 - one.mass / (cell_volume(step) * gas.rho)) : 1;
   if (given->phase == OCO_TRY) {
-    if (!is_valid_particle(&one) || !(kept > 0)) note_fault(notes, own.fault, step, site, OCO_BAD_FORMING);
-    note_sum(notes, 0, 1);
+    if (forms && !(is_valid_particle(&one) && kept > 0)) cells.fault = OCO_BAD_FORMING;
+    if (cells.fault >= 0) note_fault(notes, own.fault, step, site, cells.fault);
+    note_sum(notes, 0, forms);
     return;
   }
-  const State u = with_density(before, kept * before.v[RHO], before);
-  EACH_SCALAR(step, n) store_scalar(pass, site, n, kept * load_scalar(pass, site, n));
-  one.mass = cell_volume(step) * ((double)before.v[RHO] - u.v[RHO]);
+  store_variable(step, step->next, site, RHO, kept);
+  if (!forms) return;
+  const real_t left = kept * before.v[RHO];
+  one.mass = cell_volume(step) * ((double)before.v[RHO] - left);
   one.vx = gas.vx, one.vy = gas.vy, one.vz = gas.vz;
   const oco_particle_table p = with_dimensions(step, given->table);
   const oco_triple centre = {{at.x, at.y, at.z}};
   store_particle(pass, p, oco_particle_new(p, id, centre), &one);
-  finish_exchange(pass, site, before, u, notes);
+}
+
+/// In place on `next`: leaves the share of the gas that the density in `old` gives.
+FN void visit_formed(const oco_pass *pass, int face, Site site, Notes *notes) {
+  (void)face;
+  const oco_step *step = &pass->step;
+  const real kept = load_centred(step, step->old, site.at, RHO);
+  if (kept == 1) return;
+  const State before = load_cell(step, step->next, site.at);
+  EACH_SCALAR(step, n) store_scalar(pass, site, n, kept * load_scalar(pass, site, n));
+  finish_exchange(pass, site, before, with_density(before, kept * before.v[RHO], before), notes);
 }

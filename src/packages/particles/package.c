@@ -36,10 +36,11 @@ static oco_status explain(const oco_fault *fault, oco_error *err) {
       [OCO_BAD_PARTICLE] = "the particle hook gave a negative mass, or a number that is not finite, to a particle in",
       [OCO_BAD_GIFT] = "the particle hook gave an amount that is not finite, from a particle in",
       [OCO_BAD_SHARE] = "the particle hook gave oco_take a share that is not in [0, 1), for a particle in",
-      [OCO_OUT_OF_REACH] = "the particle hook went further than .particle_reach from",
+      [OCO_OUT_OF_REACH] = "a hook went further than .particle_reach from",
       [OCO_OVERDRAWN_PARTICLE] = "the particle hook gave away more mass than there was in a particle in",
       [OCO_BAD_FORMING] =
-          "the form hook gave a number that is not finite, or a mass that is negative or no less than that of"};
+          "the form hook gave a number that is not finite, or a mass that is negative or no less than that of",
+      [OCO_GIFT_IN_FORMING] = "the form hook may only look, but called oco_give or oco_take in"};
   return oco_fail(err, OCO_ERR_STATE, "%s: %s %s", fault->step, causes[fault->code], fault->cell);
 }
 
@@ -50,13 +51,16 @@ static void declare_hooks(oco_particles_settings *own, oco_fluid_options *fluid,
   own->acts = problem->particle;
   own->reach = problem->particle_reach;
   own->fault = oco_declare_fault(registry, explain);
-  if (own->forms) oco_declare_pass(registry, (oco_pass_declaration){"form", sums, .maxima = OCO_FRACTIONS});
+  oco_need_ghosts(fluid, own->reach);
+  if (own->forms) {
+    oco_declare_pass(registry, (oco_pass_declaration){"form", .sums = 1, .maxima = OCO_FRACTIONS});
+    oco_declare_pass(registry, (oco_pass_declaration){"formed", sums, .maxima = OCO_FAULTS});
+  }
   if (!own->acts) return;
   if (own->has_gas) own->claims = oco_declare_variable(registry, (oco_variable){.name = "claims"});
   oco_declare_pass(registry, (oco_pass_declaration){"particle_hook", sums > OCO_GIFT_SUMS ? sums : OCO_GIFT_SUMS,
                                                     .maxima = OCO_FRACTIONS});
   oco_declare_pass(registry, (oco_pass_declaration){"gifts", sums, .maxima = OCO_FAULTS});
-  oco_need_ghosts(fluid, own->reach);
 }
 
 static bool declare(void *settings, oco_fluid_options *fluid, const oco_problem *problem) {

@@ -52,7 +52,15 @@ enum { OCO_PARTICLE_RATE, OCO_PARTICLES_CHANGE };
 enum { OCO_GIFT_SCALARS = 5, OCO_GIFT_CLAIMS, OCO_GIFT_SUMS };
 
 /// The codes of its fault.
-enum { OCO_BAD_PARTICLE, OCO_BAD_GIFT, OCO_BAD_SHARE, OCO_OUT_OF_REACH, OCO_OVERDRAWN_PARTICLE, OCO_BAD_FORMING };
+enum {
+  OCO_BAD_PARTICLE,
+  OCO_BAD_GIFT,
+  OCO_BAD_SHARE,
+  OCO_OUT_OF_REACH,
+  OCO_OVERDRAWN_PARTICLE,
+  OCO_BAD_FORMING,
+  OCO_GIFT_IN_FORMING
+};
 
 /// A hook that could fail is first only tried, so that a failure changes nothing. Before that come the
 /// claims of those that take gas, which decide what each gets.

@@ -14,7 +14,8 @@ static void place(const oco_setup *setup, oco_particle *p) {
                       .mass = 1e-4};
 }
 
-static void form(const oco_setup *setup, oco_point at, const oco_gas *gas, double particle_density, oco_particle *p) {
+static void form(const oco_setup *setup, oco_point at, const oco_gas *gas, double particle_density, oco_particle *p,
+                 oco_nearby *nearby) {
   if (gas->rho > 0.5 && particle_density == 0) p->mass = 0.1 * gas->rho * setup->volume;
 }
 

@@ -21,8 +21,12 @@ static inline void place(const oco_setup *setup, oco_particle *star) {
 }
 
 static inline void form(const oco_setup *setup, oco_point at, const oco_gas *gas, double particle_density,
-                        oco_particle *star) {
-  if (particle_density < 1 && oco_uniform(4, star->id, 0) < 0.002) star->mass = 0.1 * gas->rho * setup->volume;
+                        oco_particle *star, oco_nearby *nearby) {
+  oco_point there;
+  oco_gas other;
+  if (particle_density < 1 && oco_uniform(4, star->id, 0) < 0.003 && oco_look(nearby, 2, 0, 0, &there, &other) &&
+      other.potential >= gas->potential)
+    star->mass = 0.1 * fmin(gas->rho, other.rho) * setup->volume;
 }
 
 /// One in eight moves a little gas between two corners of its neighbourhood, and adds heat. Old ones vanish.
