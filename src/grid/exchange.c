@@ -36,7 +36,7 @@ static void drop_exchange(oco_field *field) {
   field->exchange = NULL;
 }
 
-/// The first messages between two ranks make the host wait while they connect, so they go before any can have failed.
+/// The first messages between two ranks make the host wait while they connect, so they belong to the set-up.
 static oco_status connect_neighbours(const oco_field *field, oco_error *err) {
   const oco_error *failure = &field->exchange->failure;
   start_messages(field);

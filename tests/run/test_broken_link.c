@@ -7,12 +7,11 @@
 
 enum { SYSTEM_ERROR = 2 };
 static oco_nccl_calls real;
-static int reductions;
+static int reductions, sound_reductions = 27; // so that it breaks in a step that is queued behind others
 static double broken_at;
 
-/// From a step that is queued behind others.
 static bool is_broken(void) {
-  if (reductions > 27 && broken_at == 0) broken_at = oco_wall_time();
+  if (reductions > sound_reductions && broken_at == 0) broken_at = oco_wall_time();
   return broken_at > 0;
 }
 
@@ -107,11 +106,19 @@ MPI_TEST(broken_link, in_a_reduction, 2) { check_failure(in_a_reduction); }
 MPI_TEST(broken_link, in_a_send, 3) { check_failure(in_a_send); }
 MPI_TEST(broken_link, in_the_network, 2) { check_failure(in_the_network); }
 
-MPI_TEST(broken_link, at_the_start, 2) {
+static void check_failure_to_connect(oco_nccl_calls (*broken)(oco_nccl_calls calls)) {
   oco_error err;
   require_nccl();
   enter_scratch();
-  if (world_rank() == 1) oco_nccl.ncclCommInitRank = failing_start;
+  real = oco_nccl;
+  sound_reductions = -1;
+  if (world_rank() == 1) oco_nccl = broken(oco_nccl);
   expect_an_orderly_end("outdir=out", &err);
   remove_scratch();
 }
+
+static oco_nccl_calls at_the_start(oco_nccl_calls calls) { return calls.ncclCommInitRank = failing_start, calls; }
+
+MPI_TEST(broken_link, at_the_start, 2) { check_failure_to_connect(at_the_start); }
+MPI_TEST(broken_link, in_the_first_send, 3) { check_failure_to_connect(in_a_send); }
+MPI_TEST(broken_link, in_the_first_reduction, 2) { check_failure_to_connect(in_a_reduction); }
