@@ -50,21 +50,26 @@ static bool is_built_in(const oco_problem *problem) {
   return problem->setup && (!problem->text || problem->initial_setup != problem->setup);
 }
 
-/// A hook that assigns a whole oco_gas clears a package's scalars unawares. A built-in one may dye the first.
-static void restore_fractions(const block *b, oco_gas *gas) {
-  bool is_set = false;
-  for (int n = 0; n < b->scheme.scalars; n++) is_set |= b->scalars[n].is_started_by_package && gas->scalar[n] != 0;
-  for (int n = 0; n < b->scheme.scalars && (!is_set || is_built_in(b->problem)); n++)
+static void reset_packages_fractions(const block *b, oco_gas *gas) {
+  for (int n = 0; n < b->scheme.scalars; n++)
     if (b->scalars[n].is_started_by_package) gas->scalar[n] = b->scalars[n].start_fraction;
+}
+
+/// A hook that assigns a whole oco_gas clears the packages' scalars unawares, unless it names one. That it has done so
+/// shows in the potential, which no hook sets, and which it gets as -0.
+static bool has_cleared_fractions(const block *b, const oco_gas *gas) {
+  bool cleared = !signbit(gas->potential);
+  for (int n = 0; n < b->scheme.scalars; n++) cleared &= !b->scalars[n].is_started_by_package || gas->scalar[n] == 0;
+  return cleared;
 }
 
 static void sample_gas(const block *b, const int64_t *index, int faces, oco_gas *gas) {
   memset(gas, 0, offsetof(oco_gas, scalar));
   for (int n = 0; n < b->scheme.scalars; n++) gas->scalar[n] = b->scalars[n].start_fraction;
-  gas->potential = 0;
+  gas->potential = -0.0;
   gas->gradients_ = NULL;
   b->problem->initial(b->problem->initial_setup, point_of(b, index, faces), gas);
-  restore_fractions(b, gas);
+  if (is_built_in(b->problem) || has_cleared_fractions(b, gas)) reset_packages_fractions(b, gas);
 }
 
 /// The potential's component along the edge of that axis at a cell's lower corner.

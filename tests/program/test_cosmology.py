@@ -155,3 +155,18 @@ def test_a_start_that_assigns_its_whole_gas_has_the_keys_ionisation(ocotillo, in
     fields = read_fields(ocotillo.folder / "o", 0)
     for name, share in {"HI": 0.76 * (1 - 2e-4), "HeI": 0.18, "HeII": 0.06}.items():
         np.testing.assert_allclose(fields[f"{name}_density"] / fields["density"], share, rtol=1e-13)
+
+
+def test_a_start_may_set_its_gas_fully_ionised(ocotillo, inputs):
+    (ocotillo.folder / "ionised.c").write_text("""#include <ocotillo/problem.h>
+        static void initial(const oco_setup *setup, oco_point at, oco_gas *gas) {
+          gas->rho = gas->p = 1;
+          gas->scalar[0] = gas->scalar[1] = gas->scalar[2] = 0;
+        }
+        OCO_PROBLEM = {.initial = initial};""")
+    lines = [line for line in (inputs / "sod.txt").read_text().splitlines() if not line.startswith("init")]
+    (ocotillo.folder / "input.txt").write_text("\n".join(lines))
+    ocotillo("input.txt", problem="ionised.c", chemistry="primordial", tout=0, outdir="o")
+    fields = read_fields(ocotillo.folder / "o", 0)
+    for name, share in {"HII": 0.76, "HeIII": 0.24}.items():
+        np.testing.assert_allclose(fields[f"{name}_density"], share, rtol=1e-13)
