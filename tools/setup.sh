@@ -83,6 +83,14 @@ find_python() {
   done
 }
 
+# The sweeps for AVX-512 take a fifth of the build. This sets CMake's option to leave them out, if they cannot run here.
+instruction_sets=()
+choose_instruction_sets() {
+  if grep -qs avx2 /proc/cpuinfo && ! grep -q avx512f /proc/cpuinfo; then
+    instruction_sets=("-DOCOTILLO_SIMD=avx2;portable")
+  fi
+}
+
 # build_in FOLDER TARGET [CMAKE_OPTION...]
 build_in() {
   cmake -S . -B "$1" --log-level=WARNING "${@:3}" >/dev/null
