@@ -1,8 +1,8 @@
 # Builds into the library every file that text compiled at run time may include, so that no source is needed later.
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} include/ocotillo/*.h src/*.cuh
-       src/kernels/*.h src/packages/*.h src/driver/kernels/*.h src/grid/ghosts.h src/utils/exact_sum.h
-       src/grid/loop_launch.h src/grid/loop_reduce.h src/grid/fourier/move.h src/grid/fourier/columns.h
+       src/kernels/*.h src/packages/*.h src/driver/kernels/*.h src/grid/ghosts.h src/utils/complex.h
+       src/utils/exact_sum.h src/grid/loop_launch.h src/grid/loop_reduce.h src/grid/fourier/move.h src/grid/fourier/columns.h
        src/problems/builtin/*.[ch])
   list(APPEND embedded ${umbrellas})
   set(table ${PROJECT_BINARY_DIR}/embedded_files.c)

@@ -4,12 +4,8 @@
 // the ranks. So each even row of real values travels with the next, as the real and imaginary parts of one line, and
 // their modes are parted afterwards (Cooley, Lewis and Welch 1970). A copy therefore takes two rows at a time.
 #pragma once
+#include "utils/complex.h"
 #include <ocotillo/box.h>
-
-typedef struct {
-  _Alignas(16) double re;
-  double im;
-} oco_complex;
 
 typedef enum {
   OCO_AS_ZEROS, ///< in no memory
@@ -50,11 +46,6 @@ typedef struct {
 typedef struct {
   oco_complex even, odd;
 } oco_two_rows;
-
-OCO_INLINE oco_complex oco_complex_of(double re, double im) {
-  const oco_complex c = {re, im};
-  return c;
-}
 
 /// How many elements an index lies after the first along its axis.
 OCO_INLINE int64_t oco_along(const oco_fft_array *a, int axis, int index) {

@@ -10,8 +10,7 @@ FN oco_driving_arguments driving_arguments(const oco_pass *pass) {
 }
 
 FN oco_complex complex_product(oco_complex a, oco_complex b) {
-  const oco_complex product = {loose_mad(a.re, b.re, -a.im * b.im), loose_mad(a.re, b.im, a.im * b.re)};
-  return product;
+  return oco_complex_of(loose_mad(a.re, b.re, -a.im * b.im), loose_mad(a.re, b.im, a.im * b.re));
 }
 
 /// At the cell of that `index` along an axis, for so many `waves` across the box.

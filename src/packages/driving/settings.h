@@ -1,4 +1,5 @@
 #pragma once
+#include "utils/complex.h"
 #include <ocotillo/box.h>
 #include <ocotillo/key.h>
 
@@ -23,10 +24,6 @@ static const oco_key oco_driving_keys[] = {
      "The share of its mean square that has no divergence; the rest has no curl"},
     {"driving_seed", OCO_KEY_INTEGER, OCO_MEMBER(oco_driving_settings, seed), "1", NULL, "Chooses the force"},
 };
-
-typedef struct __attribute__((aligned(16))) {
-  double re, im;
-} oco_complex;
 
 /// A mode's amplitude along each axis.
 typedef struct {
@@ -59,7 +56,8 @@ OCO_INLINE oco_box oco_box_of_modes(oco_driving_settings own) {
 typedef struct {
   oco_kick kick;
   oco_mode *modes; ///< one for each of that box
-  oco_complex
-      *phases[3]; ///< for each number of waves from 0 along an axis, and each of the rank's cells along it: exp(i k x)
+
+  /// For each number of waves from 0 along an axis, and each of the rank's cells along it: exp(i k x).
+  oco_complex *phases[3];
   oco_mode *rows; ///< for each row of cells, and each number of waves along x: the sum of those modes there
 } oco_driving_arguments;

@@ -28,14 +28,20 @@ static oco_status try_hooks(oco_state *state, const oco_massive *own, oco_partic
   return status;
 }
 
+/// Leaves in `own->gifts` what the hooks deposit in that phase, which must be within the `amounts`.
+static oco_status deposit(oco_state *state, const oco_massive *own, oco_particle_phase phase,
+                          const oco_amounts *amounts, oco_error *err) {
+  oco_status status = oco_deposit_begin(own->gifts, amounts, err);
+  if (status == OCO_OK) status = call_on_particles(state, own, phase, err);
+  return status == OCO_OK ? oco_deposit_end(own->gifts, err) : status;
+}
+
 /// After a trial in which particles took gas: adds up their claims on each cell, and tries again with those.
-static oco_status settle_claims(oco_state *state, const oco_massive *own, oco_error *err) {
+static oco_status share_out_claims(oco_state *state, const oco_massive *own, oco_error *err) {
   const double total = oco_exact_round(&oco_sums_in(state, OCO_SIDE_SLOT)[OCO_GIFT_CLAIMS]);
   if (total == 0) return OCO_OK;
   const oco_amounts amounts[OCO_GIFT_SCALARS + OCO_MAX_SCALARS] = {{1.001 * total, 0}};
-  oco_status status = oco_deposit_begin(own->gifts, amounts, err);
-  if (status == OCO_OK) status = call_on_particles(state, own, OCO_DEPOSIT_CLAIMS, err);
-  if (status == OCO_OK) status = oco_deposit_end(own->gifts, err);
+  const oco_status status = deposit(state, own, OCO_DEPOSIT_CLAIMS, amounts, err);
   if (status != OCO_OK) return status;
   oco_field *claims = state->auxiliary[own->settings->claims];
   oco_deposit_store(own->gifts, 0, 1, oco_field_view(claims, 0), oco_trouble(state));
@@ -58,9 +64,7 @@ static bool find_amounts(oco_state *state, oco_amounts *amounts) {
 static oco_status deliver(oco_state *state, const oco_massive *own, const oco_amounts *amounts, oco_error *err) {
   const oco_scheme scheme = state->options.scheme;
   const double *spacing = state->geometry->spacing, per_volume = 1 / (spacing[0] * spacing[1] * spacing[2]);
-  oco_status status = oco_deposit_begin(own->gifts, amounts, err);
-  if (status == OCO_OK) status = call_on_particles(state, own, OCO_DEPOSIT_GIFTS, err);
-  if (status == OCO_OK) status = oco_deposit_end(own->gifts, err);
+  const oco_status status = deposit(state, own, OCO_DEPOSIT_GIFTS, amounts, err);
   if (status != OCO_OK) return status;
   oco_copy_field(state->next, state->now, oco_trouble(state));
   for (int n = 0; n < OCO_GIFT_SCALARS + scheme.scalars; n++) {
@@ -76,7 +80,7 @@ static oco_status deliver(oco_state *state, const oco_massive *own, const oco_am
 static oco_status give_and_take(oco_state *state, const oco_massive *own, bool *changed, oco_error *err) {
   fill_nearby(state, own);
   oco_status status = try_hooks(state, own, OCO_CLAIM, err);
-  if (status == OCO_OK && !oco_side_slot_failed(state)) status = settle_claims(state, own, err);
+  if (status == OCO_OK && !oco_side_slot_failed(state)) status = share_out_claims(state, own, err);
   if (status != OCO_OK || oco_side_slot_failed(state)) return status;
 
   oco_amounts amounts[OCO_GIFT_SCALARS + OCO_MAX_SCALARS] = {0};
@@ -128,7 +132,7 @@ static oco_status form(oco_state *state, const oco_massive *own, bool *changed, 
 }
 
 /// One that a hook has put past an open face is tallied as any that leaves.
-static oco_status settle(oco_state *state, const oco_massive *own, oco_error *err) {
+static oco_status migrate(oco_state *state, const oco_massive *own, oco_error *err) {
   oco_particle_losses losses = {0};
   const oco_status status = oco_particles_migrate(state->particles[OCO_MASSIVE], OCO_FLAGGED_PARTICLES, &losses, err);
   oco_exact_sum *totals = oco_kept_sums(state) + own->settings->first_total;
@@ -142,8 +146,8 @@ static oco_status settle(oco_state *state, const oco_massive *own, oco_error *er
 oco_status oco_call_particle_hooks(oco_state *state, const oco_massive *own, bool *changed, oco_error *err) {
   oco_status status = OCO_OK;
   if (own->settings->acts) status = give_and_take(state, own, changed, err);
-  if (status == OCO_OK && own->settings->acts) status = settle(state, own, err);
+  if (status == OCO_OK && own->settings->acts) status = migrate(state, own, err);
   if (status != OCO_OK || oco_side_slot_failed(state) || !own->settings->forms) return status;
   status = form(state, own, changed, err);
-  return status == OCO_OK ? settle(state, own, err) : status;
+  return status == OCO_OK ? migrate(state, own, err) : status;
 }

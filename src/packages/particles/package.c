@@ -57,7 +57,7 @@ static void declare_hooks(oco_particles_settings *own, oco_fluid_options *fluid,
     oco_declare_pass(registry, (oco_pass_declaration){"formed", sums, .maxima = OCO_FAULTS});
   }
   if (!own->acts) return;
-  if (own->has_gas) own->claims = oco_declare_variable(registry, (oco_variable){.name = "claims"});
+  if (own->has_gas) own->claims = oco_declare_variable(registry, (oco_variable){"claims", .own_ghosts = true});
   oco_declare_pass(registry, (oco_pass_declaration){"particle_hook", sums > OCO_GIFT_SUMS ? sums : OCO_GIFT_SUMS,
                                                     .maxima = OCO_FRACTIONS});
   oco_declare_pass(registry, (oco_pass_declaration){"gifts", sums, .maxima = OCO_FAULTS});
