@@ -18,6 +18,9 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   # MHD's long loops gain 7% if instructions are ordered with registers in mind.
   set(mhd_flags_avx2 -fschedule-insns -fsched-pressure)
 endif()
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link") # no fuzzer takes a step, and the kernels would be most of the build
+  set(kernel_flags -O0 -fno-sanitize=fuzzer-no-link)
+endif()
 
 file(GLOB equations_of_state CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src/kernels/eos src/kernels/eos/*.h)
 list(TRANSFORM equations_of_state REPLACE "\\.h$" "")
