@@ -6,7 +6,7 @@
 unsigned ucp_worker_progress(void *worker) {
   enum { POLLS_BEFORE_A_NAP = 20 };
   static unsigned (*poll)(void *), idle;
-  if (!poll) *(void **)&poll = dlsym(RTLD_NEXT, "ucp_worker_progress");
+  if (!poll) *(void **)&poll = dlsym(dlopen("libucp.so.0", RTLD_LAZY | RTLD_NOLOAD), "ucp_worker_progress");
   const unsigned events = poll(worker);
   idle = events ? 0 : idle + 1;
   if (idle % POLLS_BEFORE_A_NAP == POLLS_BEFORE_A_NAP - 1) usleep(1);
