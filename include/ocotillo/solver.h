@@ -111,6 +111,12 @@ OCO_API oco_status oco_solver_view(oco_solver *solver, const char *name, oco_vie
 /// The same, for a view that will not be written to. This spares the next step a pass over the cells to check them.
 OCO_API oco_status oco_solver_read(const oco_solver *solver, const char *name, oco_view *out, oco_error *err);
 
+/// Whether a field follows from the others, as the potential does. What is written to it is lost.
+OCO_API bool oco_solver_is_derived(const oco_solver *solver, const char *name);
+
+/// Brings those up to date with what has been written to the others. Steps, measures and saves do so too. Collective.
+OCO_API oco_status oco_solver_derive(oco_solver *solver, oco_error *err);
+
 typedef enum { OCO_HOLD_NONE, OCO_HOLD_TO_READ, OCO_HOLD_TO_WRITE } oco_hold;
 
 /// While any rank holds its views, they outlast steps, and show the present state after each call and within `steer`.

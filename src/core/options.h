@@ -27,7 +27,7 @@ typedef struct {
   double gamma, sound_speed, cfl; ///< an isothermal gas has a gamma of 1, and an ideal one a sound_speed of 0
   double dt_max;                  ///< 0 for none
   oco_units units;
-  double mu;       ///< the mean mass of a particle, in proton masses
+  double mu;       ///< the mean molecular weight
   int own_scalars; ///< the problem's, which come before any of the packages'
   oco_fluid_boundary boundary[3][2];
   bool undecided[3][2]; ///< a diode that the start state may yet turn to outflow

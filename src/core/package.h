@@ -59,6 +59,9 @@ typedef struct {
   /// file, and OCO_LOADED_GAS if that did. Collective.
   oco_status (*start)(oco_state *state, void *self, unsigned loaded, oco_error *err);
 
+  /// Refuses a state at step 0 whose gas is valid, but whose own variables are not. Collective.
+  oco_status (*check_start)(oco_state *state, void *self, oco_error *err);
+
   /// Works out what follows from the gas and the particles: once those have been set from outside, and after a step
   /// whose work on cells has changed any density. Collective.
   oco_status (*derive)(oco_state *state, void *self, oco_error *err);
@@ -87,7 +90,8 @@ typedef struct {
   void (*undo)(oco_state *state, void *self);
 
   /// For a package that sets `splits_step`: what cannot be undone, and so follows the step's acceptance. If it changes
-  /// the gas or any mass, it sets `*changed`, and all is derived and assessed again. Collective.
+  /// the gas or any mass, it sets `*changed`, and all is derived and assessed again. After a failure here, all
+  /// are called again before the next step, on a restart too. Collective.
   oco_status (*end_step)(oco_state *state, void *self, bool *changed, oco_error *err);
 
   /// Adds the density of its own matter to the real cells of a view. Collective.

@@ -18,7 +18,15 @@ static double share_of(const oco_geometry *geometry, const oco_fluid_options *fl
   double share = fluid->particles[kind];
   for (int axis = 0; axis < 3; axis++)
     share *= (double)oco_box_extent(geometry->part, axis) / (double)geometry->cells[axis];
-  return fmin(share, INT32_MAX);
+  return share;
+}
+
+oco_status oco_check_particle_counts(const oco_geometry *geometry, const oco_fluid_options *fluid, oco_error *err) {
+  for (int kind = 0; kind < OCO_PARTICLE_KINDS; kind++)
+    if (share_of(geometry, fluid, kind) > INT32_MAX)
+      return oco_fail(err, OCO_ERR_INPUT, "a rank would have %.4g %s, and can hold 2^31 - 1: use more ranks",
+                      share_of(geometry, fluid, kind), kind == OCO_TRACERS ? "tracers" : "particles");
+  return OCO_OK;
 }
 
 static bool is_divided(const oco_geometry *geometry) {

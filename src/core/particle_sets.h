@@ -29,3 +29,6 @@ oco_status oco_add_mass_of_packages(oco_state *state, oco_view density, oco_erro
 
 /// Leaves the massive particles' density in the first variable of `next`. Collective.
 oco_status oco_find_particle_density(oco_state *state, oco_error *err);
+
+/// Refuses a run whose particles, spread evenly, are too many for the rank with this geometry.
+oco_status oco_check_particle_counts(const oco_geometry *geometry, const oco_fluid_options *fluid, oco_error *err);

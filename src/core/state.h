@@ -50,8 +50,10 @@ struct oco_state {
   oco_expansion expansion;
   oco_extremes extremes;
   double step_limits[OCO_MOST_CAUSES], longest_step; ///< by oco_limit_step: that of each cause, and the least
-  oco_requests
-      requests; ///< what was asked to follow the last step. A package that `needs_host` may add to it in `commit`
+
+  /// What was asked to follow the last step. A package that `needs_host` may add to it in `commit`.
+  oco_requests requests;
+  bool ending_is_due; ///< the last step was accepted, but a package's `end_step` has failed
 
   oco_pass pass;               ///< what all kernels are given, as it stands for the step in hand
   struct oco_records *records; ///< see records.h

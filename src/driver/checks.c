@@ -2,6 +2,7 @@
 #include "driver/blame.h"
 #include "driver/fluid.h"
 #include "driver/parts.h"
+#include "driver/splitting.h"
 #include "hydro/boundaries.h"
 #include "hydro/diagnostics.h"
 #include <float.h>
@@ -65,6 +66,14 @@ oco_status oco_check_cells(oco_state *state, oco_error *err) {
   return oco_blame_cell(state, state->now, "the state is not physical", cell, err);
 }
 
+oco_status oco_check_start_of_packages(oco_state *state, oco_error *err) {
+  oco_status status = OCO_OK;
+  OCO_EACH_PACKAGE(state, it)
+    if (status == OCO_OK && state->clock.step == 0 && it->hooks->check_start)
+      status = it->hooks->check_start(state, it->self, err);
+  return status;
+}
+
 oco_status oco_fluid_choose_faces(oco_fluid *fluid, oco_error *err) {
   oco_state *state = &fluid->state;
   bool any = false;
@@ -76,9 +85,13 @@ oco_status oco_fluid_choose_faces(oco_fluid *fluid, oco_error *err) {
 }
 
 oco_status oco_fluid_derive(oco_fluid *fluid, oco_error *err) {
+  oco_state *state = &fluid->state;
+  const bool keeps_sums = state->options.registry.splits_step; // such as the particles that were put outside the box
+  if (keeps_sums) oco_clear_side_slot(state);
   oco_status status = OCO_OK;
-  OCO_EACH_PACKAGE(&fluid->state, it)
-    if (status == OCO_OK && it->hooks->derive) status = it->hooks->derive(&fluid->state, it->self, err);
+  OCO_EACH_PACKAGE(state, it)
+    if (status == OCO_OK && it->hooks->derive) status = it->hooks->derive(state, it->self, err);
+  if (keeps_sums) oco_ledger_add(&fluid->ledger, state, oco_kept_sums(state));
   return status;
 }
 
@@ -105,7 +118,8 @@ oco_status oco_fluid_prepare(oco_fluid *fluid, oco_error *err) {
   if (status != OCO_OK) return status;
   if (state->options.no_gas) return OCO_OK;
 
-  if (scheme.single || scheme.mhd) status = oco_inspect(state, "diagnostics", err);
+  status = oco_check_start_of_packages(state, err);
+  if (status == OCO_OK && (scheme.single || scheme.mhd)) status = oco_inspect(state, "diagnostics", err);
   if (status == OCO_OK) status = oco_check_diagnostics(fluid, record->maxima, err);
   if (status == OCO_OK && scheme.mhd)
     state->extremes.field = fmax(state->extremes.field, record->maxima[OCO_MOST_FIELD]);

@@ -49,6 +49,10 @@ oco_status oco_fluid_prepare(oco_fluid *fluid, oco_error *err);
 /// the step's reduction, and returns as the largest that any rank gave. On failure the state is the last good one.
 oco_status oco_fluid_advance(oco_fluid *fluid, double until, int64_t most, int *request, oco_error *err);
 
+/// If the last step failed after it was accepted, as in a hook on particles, does the rest of it. So does
+/// oco_fluid_advance, in place of new steps. Collective.
+oco_status oco_fluid_end_step(oco_fluid *fluid, oco_error *err);
+
 /// Fills the state's ghosts, for whoever would read them between steps. It changes no later result.
 oco_status oco_fluid_fill_ghosts(oco_fluid *fluid, oco_error *err);
 

@@ -70,6 +70,7 @@ static oco_status take_block(sample *s, oco_box block, oco_error *err) {
   if (status != OCO_OK || s->start->unchecked) return status;
   oco_state *state = oco_fluid_state(s->fluid);
   status = oco_check_cells(state, err);
+  if (status == OCO_OK) status = oco_check_start_of_packages(state, err);
   if (status == OCO_OK) status = oco_inspect(state, "diagnostics", err);
   for (int n = 0; status == OCO_OK && n < OCO_MAXIMA; n++)
     s->maxima[n] = fmax(s->maxima[n], oco_record_in(state, 0)->maxima[n]);

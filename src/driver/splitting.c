@@ -7,7 +7,7 @@ static oco_status judge(const oco_state *state, const oco_field *outcome, oco_er
   return oco_step_failed(side) ? oco_blame_step(state, side, outcome, err) : OCO_OK;
 }
 
-static void clear_side(oco_state *state) {
+void oco_clear_side_slot(oco_state *state) {
   memset(oco_kept_sums(state), 0, state->options.registry.total_count * sizeof(oco_exact_sum));
   oco_forget_record(state, OCO_SIDE_SLOT);
 }
@@ -15,7 +15,7 @@ static void clear_side(oco_state *state) {
 oco_status oco_work_before_integrator(oco_state *state, oco_tick tick, oco_error *err) {
   state->start = state->now;
   if (!state->options.registry.splits_step) return OCO_OK;
-  clear_side(state);
+  oco_clear_side_slot(state);
   oco_status status = OCO_OK;
   for (const oco_instance *it = state->packages + OCO_MOST_PACKAGES; it-- > state->packages;) {
     if (status == OCO_OK && it->hooks && it->hooks->before_integrator)
@@ -48,12 +48,14 @@ static oco_status judge_accepted(oco_state *state, oco_error *err) {
 }
 
 oco_status oco_work_after_acceptance(oco_state *state, bool *changed, oco_error *err) {
+  state->ending_is_due = false;
   if (!state->options.registry.splits_step) return OCO_OK;
-  clear_side(state);
+  oco_clear_side_slot(state);
   oco_status status = OCO_OK;
   OCO_EACH_PACKAGE(state, it) {
     if (status == OCO_OK && it->hooks->end_step) status = it->hooks->end_step(state, it->self, changed, err);
     if (status == OCO_OK) status = judge_accepted(state, err);
   }
+  state->ending_is_due = status != OCO_OK;
   return status;
 }

@@ -10,3 +10,6 @@ oco_status oco_work_after_integrator(oco_state *state, bool *changed, oco_error 
 
 /// Sets `*changed` if what follows from the state must be derived again.
 oco_status oco_work_after_acceptance(oco_state *state, bool *changed, oco_error *err);
+
+/// Empties its record, and the sums that are kept from it.
+void oco_clear_side_slot(oco_state *state);

@@ -141,13 +141,16 @@ static void accept(oco_fluid *fluid, int slot) {
 }
 
 /// 8. What follows the acceptance of a step that was alone in its batch.
-static oco_status follow_up(oco_fluid *fluid, oco_error *err) {
+static oco_status follow_up(oco_fluid *fluid, bool changed, oco_error *err) {
   oco_state *state = &fluid->state;
-  bool changed = oco_record_in(state, 0)->maxima[OCO_CHANGED_DENSITY] > 0;
   const oco_status status = oco_work_after_acceptance(state, &changed, err);
   if (state->options.registry.splits_step) oco_ledger_add(&fluid->ledger, state, oco_kept_sums(state));
   fluid->allowed = oco_next_step(state, oco_record_in(state, 0));
   return status == OCO_OK && changed ? oco_reassess(fluid, err) : status;
+}
+
+oco_status oco_fluid_end_step(oco_fluid *fluid, oco_error *err) {
+  return fluid->state.ending_is_due ? follow_up(fluid, true, err) : OCO_OK;
 }
 
 static oco_record planned(const oco_fluid *fluid, double until, double allowed) {
@@ -298,7 +301,8 @@ static oco_status take_batch(oco_fluid *fluid, double until, int64_t most, int *
     const bool outrun = status == OCO_OK && is_too_long(fluid, oco_record_in(state, in));
     if (outrun) status = shorten(fluid, in, until, err);
     if (status == OCO_OK) accept(fluid, outrun ? 0 : in);
-    if (status == OCO_OK && state->options.registry.needs_host) status = follow_up(fluid, err);
+    if (status == OCO_OK && state->options.registry.needs_host)
+      status = follow_up(fluid, oco_record_in(state, 0)->maxima[OCO_CHANGED_DENSITY] > 0, err);
     if (status != OCO_OK || overran || outrun) return status;
   }
   return OCO_OK;
@@ -306,7 +310,8 @@ static oco_status take_batch(oco_fluid *fluid, double until, int64_t most, int *
 
 oco_status oco_fluid_advance(oco_fluid *fluid, double until, int64_t most, int *request, oco_error *err) {
   const double start = oco_wall_time(), waited = fluid->state.waits.seconds;
-  const oco_status status = take_batch(fluid, until, most, request, err);
+  const oco_status status =
+      fluid->state.ending_is_due ? oco_fluid_end_step(fluid, err) : take_batch(fluid, until, most, request, err);
   if (status != OCO_OK) undo(&fluid->state);
   fluid->computing += oco_wall_time() - start - (fluid->state.waits.seconds - waited);
   return status;

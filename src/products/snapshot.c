@@ -104,41 +104,55 @@ static void describe_hooks(const oco_state *state, oco_attributes *list) {
       shown = oco_path_of("%s%s%s", shown.text, *shown.text ? " " : "", registry->variables[v].name);
   if (*shown.text) oco_attributes_put_text(list, OCO_SHOWN_FIELDS, shown.text);
   if (state->requests.output) oco_attributes_put_integer(list, OCO_ASKED_FOR_OUTPUT, 1);
+  if (state->ending_is_due) oco_attributes_put_integer(list, OCO_ENDING_IS_DUE, 1);
   if (oco_is_stopped(state)) oco_attributes_put_text(list, OCO_STOP_REASON, state->requests.stop);
 }
 
-oco_status oco_save_particles(const oco_writer *writer, oco_fluid *fluid, const char *snapshot, oco_error *err) {
+/// All that a restart needs beside the arrays. Collective.
+static oco_status describe_run(oco_fluid *fluid, const oco_snapshot_notes *notes, oco_attributes *list,
+                               oco_error *err) {
+  const oco_entry *ledger;
+  int entries;
+  const oco_status status = oco_fluid_totals(fluid, &ledger, &entries, err);
+  if (status != OCO_OK) return status;
+  oco_describe_fluid(fluid, list);
+  for (int e = 0; e < entries; e++) {
+    const oco_path name = oco_path_of(OCO_LEDGER_PREFIX "%s", ledger[e].name);
+    oco_attributes_put_reals(list, name.text, OCO_ENTRY_TERMS, ledger[e].terms);
+  }
+  oco_attributes_put_text(list, "configuration", notes->configuration);
+  oco_attributes_put_text(list, "problem_text", notes->problem_text);
+  const oco_state *state = oco_fluid_state(fluid);
+  OCO_EACH_PACKAGE(state, it)
+    if (it->hooks->save) it->hooks->save(state, it->self, list);
+  describe_past(fluid, list);
+  describe_hooks(state, list);
+  oco_attributes_put_all(list, notes->more);
+  return OCO_OK;
+}
+
+oco_status oco_save_particles(const oco_writer *writer, oco_fluid *fluid, const char *snapshot,
+                              const oco_snapshot_notes *notes, oco_error *err) {
   oco_attributes common = {0};
-  oco_describe_fluid(fluid, &common);
-  const oco_status status = oco_write_particle_files(writer, oco_fluid_state(fluid), snapshot, &common, err);
+  oco_status status = describe_run(fluid, notes, &common, err);
+  if (status == OCO_OK) status = oco_write_particle_files(writer, oco_fluid_state(fluid), snapshot, &common, err);
   oco_attributes_free(&common);
   return status;
 }
 
 oco_status oco_fluid_save(oco_writer *writer, oco_fluid *fluid, const char *path, const oco_snapshot_notes *notes,
                           oco_error *err) {
-  const oco_entry *ledger;
-  int entries;
-  oco_status status = notes->without_particles ? OCO_OK : oco_save_particles(writer, fluid, path, err);
-  if (status == OCO_OK) status = oco_fluid_totals(fluid, &ledger, &entries, err);
-  if (status == OCO_OK) status = oco_fluid_before_output(fluid, err);
-  if (status != OCO_OK) return status;
-
-  oco_attributes attributes = {0};
-  oco_describe_fluid(fluid, &attributes);
-  for (int e = 0; e < entries; e++) {
-    const oco_path name = oco_path_of(OCO_LEDGER_PREFIX "%s", ledger[e].name);
-    oco_attributes_put_reals(&attributes, name.text, OCO_ENTRY_TERMS, ledger[e].terms);
-  }
-  oco_attributes_put_text(&attributes, "configuration", notes->configuration);
-  oco_attributes_put_text(&attributes, "problem_text", notes->problem_text);
   const oco_state *state = oco_fluid_state(fluid);
-  OCO_EACH_PACKAGE(state, it)
-    if (it->hooks->save) it->hooks->save(state, it->self, &attributes);
-  describe_past(fluid, &attributes);
-  describe_hooks(state, &attributes);
+  oco_attributes attributes = {0};
+  oco_status status = describe_run(fluid, notes, &attributes, err);
+  if (status == OCO_OK && !notes->without_particles)
+    status = oco_write_particle_files(writer, oco_fluid_state(fluid), path, &attributes, err);
+  if (status == OCO_OK) status = oco_fluid_before_output(fluid, err);
+  if (status != OCO_OK) {
+    oco_attributes_free(&attributes);
+    return status;
+  }
   oco_describe_particles(state, notes->without_particles, &attributes);
-  oco_attributes_put_all(&attributes, notes->more);
 
   const oco_registry *registry = &state->options.registry;
   oco_array arrays[OCO_MOST_VARIABLES + 1];

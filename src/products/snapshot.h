@@ -22,6 +22,9 @@ oco_path oco_range_attribute(const char *scalar);
 #define OCO_ASKED_FOR_OUTPUT "asked_for_output"
 #define OCO_STOP_REASON "stop_reason"
 
+/// An attribute of a checkpoint whose last step failed after it was accepted.
+#define OCO_ENDING_IS_DUE "ending_is_due"
+
 /// `outdir`/N/N`kind`.h5, or if `flat`, `outdir`N`kind`.h5.
 oco_path oco_product_path(const char *outdir, bool flat, int64_t number, const char *kind);
 
@@ -47,4 +50,5 @@ oco_status oco_fluid_save(oco_writer *writer, oco_fluid *fluid, const char *path
                           oco_error *err);
 
 /// Writes only the particles of such a snapshot, and has finished on return. Collective.
-oco_status oco_save_particles(const oco_writer *writer, oco_fluid *fluid, const char *snapshot, oco_error *err);
+oco_status oco_save_particles(const oco_writer *writer, oco_fluid *fluid, const char *snapshot,
+                              const oco_snapshot_notes *notes, oco_error *err);

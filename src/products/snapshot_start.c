@@ -68,6 +68,7 @@ static oco_status describe(oco_start *start, oco_error *err) {
   start->configuration = oco_snapshot_text(file, "configuration");
   start->problem_text = oco_snapshot_text(file, "problem_text");
   start->stop_reason = oco_snapshot_text(file, OCO_STOP_REASON);
+  start->ending_is_due = oco_attributes_have(&file->header.attributes, OCO_ENDING_IS_DUE);
   start->macro_flags = oco_snapshot_text(file, "ocotillo") ? NULL : flags;
   return read_numbers(start, err);
 }

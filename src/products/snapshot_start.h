@@ -22,6 +22,7 @@ typedef struct {
   const char *macro_flags; ///< how Cholla was built, if Cholla wrote the file
   const char *stop_reason; ///< if a hook ended the run there
   const char *droppable;   ///< the value of the key drop_fields, or NULL. It is the caller's to set
+  bool ending_is_due;      ///< of its last step
 } oco_start;
 
 /// Opens and checks the snapshot at `path`, with or without the file that marks it as whole. Collective.

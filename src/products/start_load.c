@@ -69,6 +69,7 @@ oco_status oco_start_load(const oco_start *start, oco_fluid *fluid, oco_error *e
   if (start->stepped && !start->lacks_gas && oco_header_field(&start->file->header, "density")->type == OCO_FLOAT)
     oco_fluid_prove(fluid);
   restore_requests(start, &state->requests);
+  state->ending_is_due = start->ending_is_due;
   OCO_EACH_PACKAGE(state, it)
     if (status == OCO_OK && it->hooks->load) status = it->hooks->load(state, it->self, start->file, err);
   if (status == OCO_OK) state->clock = start->clock;

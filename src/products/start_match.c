@@ -148,13 +148,34 @@ static bool is_lost(const oco_start *start, const oco_match *match, const char *
          !lists(oco_snapshot_text(start->file, OCO_SHOWN_FIELDS), name);
 }
 
-static oco_status refuse_loss(const oco_start *start, const char *name, oco_error *err) {
-  const bool is_magnetic = lists("magnetic_x magnetic_y magnetic_z", name);
-  const char *reason = is_magnetic ? " with mhd=0" : "";
-  if (strcmp(name, "GasEnergy") == 0) reason = " with dual_energy=0";
+static const char *cause_of_loss(const char *name) {
+  if (lists("magnetic_x magnetic_y magnetic_z", name)) return " with mhd=0";
+  if (lists("HI_density HII_density HeI_density HeII_density HeIII_density e_density", name))
+    return " without chemistry=primordial";
+  if (lists("dust_density", name)) return " without dust=1";
+  return lists("GasEnergy", name) ? " with dual_energy=0" : "";
+}
+
+static bool is_lost_unasked(const oco_start *start, const oco_match *match, const oco_registry *registry,
+                            const char *name) {
+  const int variable = oco_find_variable(registry, name);
+  const bool is_derived = variable >= 0 && registry->variables[variable].derived;
+  return is_lost(start, match, name) && !is_derived && !is_scalar(start, name) && !lists(start->droppable, name);
+}
+
+static oco_status refuse_losses(const oco_start *start, const oco_match *match, const oco_registry *registry,
+                                oco_error *err) {
+  oco_path all = oco_path_of("%s", start->droppable ? start->droppable : "");
+  const char *name, *first = NULL;
+  for (int f = 0; (name = oco_snapshot_field_name(start->file, f)); f++) {
+    if (!is_lost_unasked(start, match, registry, name)) continue;
+    all = oco_path_of("%s%s%s", all.text, *all.text ? "," : "", name);
+    if (!first) first = name;
+  }
+  if (!first) return OCO_OK;
   return oco_fail(err, OCO_ERR_INPUT,
                   "'%s' has a field '%s', which the run would lose%s. To let it, give drop_fields=%s", start->path,
-                  name, reason, is_magnetic ? "magnetic_x,magnetic_y,magnetic_z" : name);
+                  first, cause_of_loss(first), all.text);
 }
 
 static bool is_loaded(const oco_variable *variable) { return variable->saved && !variable->derived; }
@@ -174,14 +195,7 @@ oco_status oco_start_match(const oco_start *start, const int64_t cells[3], const
     if (match->sources[v] && registry->variables[v].faces && oco_is_refined(match))
       status = oco_fail(err, OCO_ERR_INPUT, "'%s' in '%s' lies on faces, and cannot be refined",
                         match->sources[v]->name, start->path);
-  const char *name;
-  for (int f = 0; status == OCO_OK && (name = oco_snapshot_field_name(start->file, f)); f++) {
-    const int variable = oco_find_variable(registry, name);
-    const bool is_derived = variable >= 0 && registry->variables[variable].derived;
-    if (is_lost(start, match, name) && !is_derived && !is_scalar(start, name) && !lists(start->droppable, name))
-      status = refuse_loss(start, name, err);
-  }
-  return status;
+  return status == OCO_OK ? refuse_losses(start, match, registry, err) : status;
 }
 
 void oco_warn_of_changes(const oco_start *start, const oco_match *match, const oco_fluid_options *fluid,

@@ -1,6 +1,7 @@
 #include "products/start_particles.h"
 #include "core/particle_sets.h"
 #include "grid/particles/storage.h"
+#include "io/parameters.h"
 #include "io/particle_columns.h"
 #include "io/provenance.h"
 #include "packages/particles/settings.h"
@@ -38,11 +39,16 @@ oco_status oco_survey_particles(MPI_Comm comm, const oco_snapshot *start, double
 static oco_status check_nothing_lost(const oco_particles *particles, oco_particle_snapshot *files, oco_error *err) {
   const oco_particle_columns columns = {.files = files};
   const char *name;
-  for (int n = 0; oco_snapshot_text(&files->model, "run_id") && (name = oco_column_name(&columns, n)); n++)
-    if (strncmp(name, "pos_", 4) != 0 && oco_particles_find(particles, name) < 0)
+  for (int n = 0; oco_snapshot_text(&files->model, "run_id") && (name = oco_column_name(&columns, n)); n++) {
+    const bool is_position = oco_lists_word("pos_x pos_y pos_z", name);
+    if (is_position && name[4] - 'x' >= particles->grid->geometry.dimensions)
+      return oco_fail(err, OCO_ERR_INPUT, "'%s' has positions along %c, but the run has n%c=1", files->path.text,
+                      name[4], name[4]);
+    if (!is_position && oco_particles_find(particles, name) < 0)
       return oco_fail(err, OCO_ERR_INPUT,
                       "'%s' has an attribute '%s', which the run would lose: name it in .particle_attributes",
                       files->path.text, name);
+  }
   return OCO_OK;
 }
 

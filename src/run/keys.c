@@ -47,7 +47,7 @@ static const oco_key physics[] = {
     {"gamma", REAL(fluid.gamma), "", "(1, inf)", "The adiabatic index; required for an ideal gas"},
     {"sound_speed", REAL(fluid.sound_speed), "", POSITIVE, "In code units; required for an isothermal gas"},
     {"mu", REAL(fluid.mu), "0.6", POSITIVE,
-     "The mean mass of a particle, in proton masses, for every temperature; chemistry gives each cell its own"},
+     "The mean molecular weight, for every temperature; chemistry gives each cell its own"},
     {"mhd", SWITCH(mhd), "", NULL, "Magnetic fields; by default on if the set-up or the restart file has one"},
     {"dual_energy", SWITCH(fluid.scheme.dual_energy), "0", NULL, "Also carry the thermal energy, for cold fast flow"},
     {"n_scalars", INTEGER(scalars), "", "[0, 32]", "Passive scalars; by default those that the problem names"},

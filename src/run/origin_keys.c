@@ -49,7 +49,8 @@ static void inherit_implied_keys(const oco_start *file, oco_parameters *paramete
   oco_parameters *before = parse(file->configuration);
   for (size_t n = 0; before && n < sizeof keys / sizeof *keys; n++) {
     const char *was = oco_parameters_value(before, keys[n]);
-    if (was && strcmp(was, "0") != 0 && !oco_parameter_find_claimed(parameters, keys[n]))
+    const bool can_have_it = !config->fluid.no_gas || strcmp(keys[n], "n_tracers") != 0;
+    if (was && strcmp(was, "0") != 0 && can_have_it && !oco_parameter_find_claimed(parameters, keys[n]))
       oco_default_package_key(parameters, &config->fluid, keys[n], was);
   }
   oco_parameters_destroy(before);
@@ -86,13 +87,17 @@ static bool is_later_default(const oco_parameters *parameters, const char *key) 
 
 static void list_changed_keys(const oco_origin *origin, const oco_parameters *parameters, FILE *warnings) {
   oco_parameters *before = parse(origin->file.configuration);
+  const bool is_seeded = origin->file.particles[OCO_TRACERS] >= 0;
   for (int i = 0; before && i < parameters->held; i++) {
     if (!oco_parameter_is_resolved(parameters, &parameters->entries[i])) continue;
     const char *key = parameters->entries[i].name, *is = parameters->entries[i].value;
     const char *was = oco_parameters_value(before, key);
     const bool changed = was ? strcmp(was, is) != 0 : !is_later_default(parameters, key);
     if (changed && !chooses_the_start(key, was, origin->kind))
-      fprintf(warnings, "%s has changed from %s to %s\n", key, was ? was : "nothing", is);
+      fprintf(warnings, "%s has changed from %s to %s%s\n", key, was ? was : "nothing", is,
+              is_seeded && strcmp(key, "n_tracers") == 0 && strcmp(is, "0") != 0
+                  ? ", which has no effect: the file's tracers are kept"
+                  : "");
   }
   oco_parameters_destroy(before);
 }
@@ -152,7 +157,8 @@ static void compare_macro_flags(const oco_start *file, const oco_fluid_options *
       warn_if_left_off(file, others[i].flag, others[i].meaning, warnings);
 }
 
-/// A resumed run must keep its box. Read_Grid may move or scale it, as in Cholla.
+/// A resumed run must keep its box. Read_Grid may move or scale it, as in Cholla, unless it has particles of
+/// our own, which would stay where they were.
 static oco_status compare_boxes(const oco_origin *origin, const oco_config *config, FILE *warnings, oco_error *err) {
   const struct {
     const char *attribute, *key;
@@ -167,6 +173,9 @@ static oco_status compare_boxes(const oco_origin *origin, const oco_config *conf
       oco_fail(&change, OCO_ERR_INPUT, "the grid has changed: %c%s is %.15g, but %.15g in '%s'", "xyz"[axis],
                sides[side].key, sides[side].values[axis], saved[axis], origin->file.path);
       if (origin->kind == OCO_FROM_OUTDIR) return oco_fail(err, change.code, "cannot resume: %s", change.message);
+      if (origin->file.configuration &&
+          fmax(origin->file.particles[OCO_MASSIVE], origin->file.particles[OCO_TRACERS]) > 0)
+        return oco_fail(err, change.code, "%s, whose particles would not follow it", change.message);
       fprintf(warnings, "%s\n", change.message);
     }
   }

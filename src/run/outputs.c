@@ -67,22 +67,24 @@ static bool are_particles_due(const oco_outputs *outputs) {
   return is_multiple(outputs->number, config->n_particle) || (config->n_particle && oco_has_ended(outputs->simulation));
 }
 
-static oco_status save(oco_outputs *outputs, oco_saved as, oco_error *err) {
+static oco_status save(oco_outputs *outputs, oco_saved as, bool only_particles, oco_error *err) {
   const oco_plan *plan = &outputs->simulation->plan;
   oco_attributes more = {0};
   oco_schedule_record(outputs->schedule, &more);
   const oco_snapshot_notes notes = {plan->configuration, plan->problem->text, &more,
                                     as.step < 0 && !are_particles_due(outputs)};
-  outputs->submitted = oco_wall_time();
-  const oco_status status =
-      oco_fluid_save(outputs->writer, outputs->simulation->fluid, oco_saved_path(&plan->config, as).text, &notes, err);
+  const oco_path path = oco_saved_path(&plan->config, as);
+  oco_fluid *fluid = outputs->simulation->fluid;
+  if (!only_particles) outputs->submitted = oco_wall_time();
+  const oco_status status = only_particles ? oco_save_particles(outputs->writer, fluid, path.text, &notes, err)
+                                           : oco_fluid_save(outputs->writer, fluid, path.text, &notes, err);
   oco_attributes_free(&more);
   return status;
 }
 
 static oco_status save_snapshot(oco_outputs *outputs, oco_error *err) {
   outputs->snapshots++;
-  return save(outputs, (oco_saved){outputs->number, -1}, err);
+  return save(outputs, (oco_saved){outputs->number, -1}, false, err);
 }
 
 static oco_status save_products(oco_outputs *outputs, oco_error *err) {
@@ -118,8 +120,7 @@ static oco_status write_output(oco_outputs *outputs, int64_t number, bool with_r
   const bool has_snapshot =
       oco_is_stopped(state_of(outputs)) || (config->n_hydro && (last || is_multiple(number, config->n_hydro)));
   if (status == OCO_OK && !has_snapshot && are_particles_due(outputs))
-    status = oco_save_particles(outputs->writer, outputs->simulation->fluid,
-                                oco_saved_path(config, (oco_saved){number, -1}).text, err);
+    status = save(outputs, (oco_saved){number, -1}, true, err);
   const bool is_restartable = has_snapshot && !oco_leaves_particles_out(config);
   if (status == OCO_OK && has_snapshot && !is_restartable) status = save_snapshot(outputs, err);
   if (status == OCO_OK && last) status = oco_outputs_await(outputs, err);
@@ -139,7 +140,7 @@ oco_status oco_outputs_checkpoint(oco_outputs *outputs, oco_error *err) {
   if (status != OCO_OK || now.step == outputs->checkpoint.step) return status;
   outputs->checkpoint = now;
   outputs->unpruned = true;
-  return save(outputs, now, err);
+  return save(outputs, now, false, err);
 }
 
 /// Another job may have filled the folder since the plan was made, so it is claimed again under the lock.
@@ -204,6 +205,8 @@ oco_status oco_outputs_begin(oco_simulation *simulation, oco_outputs *outputs, o
   const oco_status status = prepare_outdir(outputs, err);
   if (status != OCO_OK) return status;
   if (origin->kind == OCO_FROM_SETUP) return write_output(outputs, 0, false, err);
+  if (origin->file.ending_is_due && (is_output_time(outputs) || oco_has_ended(simulation)))
+    return write_output(outputs, origin->number + 1, false, err);
   return oco_has_ended(simulation) ? write_output(outputs, origin->number, false, err) : OCO_OK;
 }
 

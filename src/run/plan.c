@@ -1,4 +1,5 @@
 #include "run/plan.h"
+#include "core/particle_sets.h"
 #include "driver/packages.h"
 #include "grid/decomposition.h"
 #include "io/format.h"
@@ -72,6 +73,10 @@ static oco_status time_the_expansion(oco_plan *plan, oco_error *err) {
   if (status != OCO_OK) return status;
   int count;
   const oco_landmark *marks = oco_landmarks(fluid, plan->problem, &count);
+  if (!file->file && plan->config.tout > 0 && plan->config.tout < marks[0].t)
+    oco_parameters_reject(plan->parameters, "tout",
+                          "is before the start, whose conformal time is %.6g; End_redshift can end the run",
+                          marks[0].t);
   if (file->clock.t != marks[0].t) file->clock.dt = 0; // it was by another clock
   file->clock.t = marks[0].t;
   plan->config.tout = fmax(fmin(plan->config.tout, marks[count - 1].t), marks[0].t);
@@ -140,7 +145,8 @@ static oco_status set_up(oco_plan *plan, const oco_request *request, FILE *warni
 static oco_status split_grid(oco_plan *plan, const oco_request *request, oco_error *err) {
   int ranks = request->ranks;
   if (!ranks) MPI_Comm_size(plan->comm, &ranks);
-  return oco_decompose(&plan->config.grid, ranks, &plan->geometry, err);
+  const oco_status status = oco_decompose(&plan->config.grid, ranks, &plan->geometry, err);
+  return status == OCO_OK ? oco_check_particle_counts(&plan->geometry, &plan->config.fluid, err) : status;
 }
 
 /// Adds the `failure` of a stage, if it failed, to those in `all`. Returns whether it passed.

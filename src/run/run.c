@@ -17,6 +17,7 @@ enum { ASK_FOR_LIMIT = OCO_WRITER_BUSY + 1, ASK_CHECKPOINT, ASK_STOP_IN_TIME, AS
 static bool has_finished_before(const oco_plan *plan, const oco_claim *claim, oco_clock *end) {
   const oco_config *config = &plan->config;
   *end = plan->origin.file.clock;
+  if (plan->origin.file.ending_is_due) return false;
   if (plan->origin.kind == OCO_FROM_OUTDIR && plan->origin.file.stop_reason) return true;
   if (claim->has_start && oco_is_at_end(config, *end)) return true;
   const bool has_restart_points = config->n_hydro && !oco_leaves_particles_out(config);

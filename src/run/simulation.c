@@ -39,6 +39,7 @@ oco_status oco_simulation_start(oco_simulation *simulation, oco_error *err) {
   oco_fluid_state(simulation->fluid)->clock = plan->origin.file.clock;
   if (status == OCO_OK)
     status = oco_fluid_complete_start(simulation->fluid, oco_start_contents(&plan->origin.file), err);
+  if (status == OCO_OK) status = oco_fluid_end_step(simulation->fluid, err);
   memcpy(plan->config.fluid.boundary, oco_fluid_state(simulation->fluid)->options.boundary,
          sizeof plan->config.fluid.boundary);
   return status;

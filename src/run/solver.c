@@ -67,7 +67,15 @@ const oco_grid *oco_solver_grid(const oco_solver *solver) { return solver->run.s
 
 const char *oco_solver_field_name(const oco_solver *solver, int n) {
   const oco_registry *registry = &oco_solver_state(solver)->options.registry;
-  return n >= 0 && n < registry->variable_count ? registry->variables[n].name : NULL;
+  for (int v = 0; v < registry->variable_count; v++)
+    if (registry->variables[v].saved && n-- == 0) return registry->variables[v].name;
+  return NULL;
+}
+
+bool oco_solver_is_derived(const oco_solver *solver, const char *name) {
+  const oco_fluid_options *options = &oco_solver_state(solver)->options;
+  const int variable = oco_find_variable(&options->registry, name);
+  return variable >= 0 && (options->no_gas || options->registry.variables[variable].derived);
 }
 
 /// The particles of the kind that `name` starts with, and what follows the slash.
@@ -133,10 +141,15 @@ oco_status oco_solver_set(oco_solver *solver, const oco_primitive *arrays, int c
   return status;
 }
 
-oco_status oco_solver_measure(oco_solver *solver, const char *name, double *out, oco_error *err) {
+oco_status oco_solver_derive(oco_solver *solver, oco_error *err) {
   bool exposed = solver->run.simulation.exposed;
   MPI_Allreduce(MPI_IN_PLACE, &exposed, 1, MPI_C_BOOL, MPI_LOR, solver->comm);
   const oco_status status = exposed ? oco_fluid_derive(oco_solver_fluid(solver), err) : OCO_OK;
+  return exposed && status == OCO_OK ? oco_fluid_before_output(oco_solver_fluid(solver), err) : status;
+}
+
+oco_status oco_solver_measure(oco_solver *solver, const char *name, double *out, oco_error *err) {
+  const oco_status status = oco_solver_derive(solver, err);
   return status == OCO_OK ? oco_history_value(oco_solver_fluid(solver), name, out, err) : status;
 }
 

@@ -1,5 +1,6 @@
 // The public solver's steps, and what its caller does between them.
 #include "io/parameters.h"
+#include "packages/cosmology/background.h"
 #include "run/solver_parts.h"
 #include <math.h>
 
@@ -96,6 +97,8 @@ oco_status oco_solver_step(oco_solver *solver, int64_t steps, oco_error *err) {
 oco_status oco_solver_advance(oco_solver *solver, double time, oco_error *err) {
   if (!isfinite(time) || time < oco_solver_time(solver))
     return oco_fail(err, OCO_ERR_INPUT, "cannot advance from t = %.17g to %.17g", oco_solver_time(solver), time);
+  if (!oco_is_ever_reached(&oco_solver_state(solver)->options, time))
+    return oco_fail(err, OCO_ERR_INPUT, "this universe does not expand until a conformal time of %g", time);
   return reach(solver, (oco_goal){time, INT64_MAX}, err);
 }
 

@@ -1,6 +1,8 @@
 #include "run/trial.h"
 #include "driver/initial.h"
 #include "driver/sample.h"
+#include "packages/particles/parts.h"
+#include "packages/settings.h"
 #include "products/start_load.h"
 
 typedef struct {
@@ -16,15 +18,18 @@ static oco_status set_block(oco_fluid *fluid, const oco_grid *grid, void *contex
 
 oco_status oco_try_start(oco_plan *plan, int64_t *cells, oco_error *err) {
   *cells = 0;
-  if (plan->origin.kind == OCO_FROM_OUTDIR || plan->config.fluid.no_gas) return OCO_OK;
+  oco_fluid_options *fluid = &plan->config.fluid;
+  const bool places = plan->problem->place && oco_all_settings(fluid)->is_on.particles &&
+                      !(oco_start_contents(&plan->origin.file) >> OCO_MASSIVE & 1);
+  oco_status status = places ? oco_try_placing(fluid, plan->problem, err) : OCO_OK;
+  if (status != OCO_OK || plan->origin.kind == OCO_FROM_OUTDIR || fluid->no_gas) return status;
   source from = {.problem = plan->problem};
   const oco_start_state start = {.grid = &plan->config.grid,
-                                 .options = &plan->config.fluid,
+                                 .options = fluid,
                                  .problem = plan->problem,
                                  .set = set_block,
                                  .context = &from,
                                  .unchecked = plan->origin.file.clock.t >= plan->config.tout};
-  oco_status status = OCO_OK;
   if (plan->origin.kind == OCO_FROM_INDIR)
     status = oco_start_reopen(MPI_COMM_SELF, &plan->origin.file, &from.file, err);
   if (status == OCO_OK) status = oco_plan_blame_start(plan, oco_check_sample(&start, cells, err), err);

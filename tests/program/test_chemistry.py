@@ -52,6 +52,8 @@ def test_yt_gets_the_species_and_that_temperature(saved, optional_module):
     cells = snapshot.to_yt().all_data()
     np.testing.assert_allclose(cells["gas", "temperature"].min().to_value("K"), snapshot["temperature"].min())
     np.testing.assert_allclose(cells["gas", "mean_molecular_weight"].max(), snapshot["mu"].max())
+    particles = (snapshot["density"] / snapshot["mu"]).max()
+    np.testing.assert_allclose(cells["gas", "number_density"].max().to_value("cm**-3"), particles)
     in_cgs = snapshot["HII_density"].max() * 1.672622e-24
     np.testing.assert_allclose(cells["gas", "HII_density"].max().to_value("g/cm**3"), in_cgs)
 
@@ -89,3 +91,35 @@ def test_tables_read_alike_however_they_were_saved(ocotillo, tmp_path):
         assert ocotillo(ocotillo.write_input(**keys), backend="cpu").stderr == ""
     assert bits(tmp_path / "plain") == bits(tmp_path / "sheet")
     assert load(tmp_path / "plain")["HII_density_fraction"].min() > 0.1
+
+
+def test_a_snapshot_is_refined_with_its_species(ocotillo, saved):
+    again = {"init": "Read_Grid", "indir": saved, "nfile": 1, "nx": 24, "tout": 0.005, "outdir": "fine"}
+    file = ocotillo.write_input(**KEYS | again)
+    ocotillo(file)
+    coarse, fine = load(saved / "1/1.h5"), load(ocotillo.folder / "fine")
+    for name in ("HI_density", "HeI_density", "HeII_density"):
+        np.testing.assert_allclose(fine[name].mean(), coarse[name].mean(), rtol=1e-14)
+    assert "but the run has YHe=0.25" in ocotillo.fails("check", file, YHe=0.25)
+
+
+@pytest.mark.parametrize(
+    ("species", "cause"),
+    [
+        ({"HI": 1, "HeI": 0, "HeII": 0}, "HI makes up 1 of the gas's mass"),
+        ({"HI": 0.5, "HeI": 0.2, "HeII": 0.2}, "HeI and HeII make up 0.4"),
+        ({"HI": -0.5, "HeI": 0, "HeII": 0}, "a mass fraction of -0.5"),
+    ],
+)
+def test_species_that_cannot_be_are_refused(ocotillo, backend, species, cause):
+    write_start(ocotillo.folder / "start/7.h5", species)
+    file = ocotillo.write_input(**STILL | {"chemistry": "primordial", "indir": "start"})
+    assert cause in ocotillo.fails("check", file)
+    assert cause in ocotillo.fails(file, backend=backend)
+
+
+def test_a_restart_without_chemistry_is_told_the_key_and_all_that_it_would_lose(ocotillo, saved):
+    file = ocotillo.write_input(**KEYS | {"init": "Read_Grid", "indir": saved, "nfile": 1, "chemistry": "none"})
+    message = ocotillo.fails(file)
+    assert "without chemistry=primordial" in message
+    ocotillo(file, message.split()[-1])

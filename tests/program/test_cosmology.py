@@ -170,3 +170,26 @@ def test_a_start_may_set_its_gas_fully_ionised(ocotillo, inputs):
     fields = read_fields(ocotillo.folder / "o", 0)
     for name, share in {"HII": 0.76, "HeIII": 0.24}.items():
         np.testing.assert_allclose(fields[f"{name}_density"], share, rtol=1e-13)
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"), [({"tout": 5}, "is before the start"), ({"Omega_b": 0}, "gas=0 leaves only")]
+)
+def test_a_start_that_could_not_run_is_refused_by_its_key(ocotillo, inputs, keys, cause):
+    assert cause in ocotillo.fails("check", inputs / "cosmic_web.txt", **keys, **cube(8, 50))
+
+
+def test_reionised_gas_steepens_towards_hui_and_gnedins_power_law(ocotillo, inputs):
+    """T = T0 (1 + delta)^(gamma - 1) is flat just after reionisation, and gamma - 1 then tends to 0.62."""
+    rates = "1.3e-12 5.2e-12 8.2e-13 8.1e-12 4.2e-14 6.5e-13"
+    (ocotillo.folder / "uvb.txt").write_text(f"0 {rates}\n8.9 {rates}\n9 0 0 0 0 0 0\n")
+    keys = {"UVB_rates_file": "uvb.txt", "integrator": "split", "output_redshifts": "8.5 6 3", "outdir": "o"}
+    ocotillo(inputs / "cosmic_web.txt", **keys, **cube(16, 10))
+    slopes = []
+    for number in (1, 2, 3):
+        gas = load(ocotillo.folder / f"o/{number}/{number}.h5")
+        overdensity, temperature = gas["density"] / gas["density"].mean(), gas["temperature"]
+        diffuse = (overdensity > 0.3) & (overdensity < 3)
+        slopes.append(np.polyfit(np.log(overdensity[diffuse]), np.log(temperature[diffuse]), 1)[0])
+    assert 0 < slopes[0] < 0.2 < slopes[1] < slopes[2]
+    assert slopes[2] == pytest.approx(0.62, abs=0.06)

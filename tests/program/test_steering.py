@@ -8,6 +8,8 @@ import pytest
 from results import box, read_centres, read_fields, read_history
 from runs import SOD, STOPPED, assert_same_run, clock, contents, history, numbers
 
+from ocotillo import load
+
 VORTEX = r"""
 #include <ocotillo/problem.h>
 static void initial(const oco_setup *setup, oco_point at, oco_gas *gas) {
@@ -91,6 +93,15 @@ def test_snapshots_slices_and_projections_carry_the_derived_fields(vortex):
     with h5py.File(vortex[2] / "1/1_slice.h5") as slices, h5py.File(vortex[2] / "1/1_proj.h5") as projections:
         assert np.array_equal(slices["spin_xy"], end["spin"][:, :, 8])
         assert projections["pressure_seen_xz"][...] == pytest.approx(end["pressure_seen"].sum(axis=1) * np.pi / 8)
+
+
+def test_readers_take_a_derived_field_for_no_density(vortex, optional_module):
+    whole, projections = load(vortex[2]), load(vortex[2] / "1/1_proj.h5")
+    assert "spin" in whole
+    assert "spin_fraction" not in whole
+    np.testing.assert_allclose(projections["pressure_seen_xy"], whole.project("pressure_seen", -1))
+    optional_module("yt")
+    assert whole.to_yt().all_data()["gas", "spin"].max().to_value("dimensionless") == whole["spin"].max()
 
 
 def test_a_restart_needs_no_derived_field(ocotillo, vortex):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from simulations import GAS, bits, is_last_rank, small
 
-from ocotillo import SolverError, StateError
+from ocotillo import InputError, SolverError, StateError
 from ocotillo.solver.arrays import DeviceArray, Memory, _capsule_pointer, view_of
 from ocotillo.solver.library import Space
 
@@ -128,3 +128,18 @@ def test_a_capsules_flags_say_whether_it_is_read_only_or_a_copy(asked, flags):
 
     capsule = posing_as(Space.PINNED, np.arange(5.0), writable=False).__dlpack__(max_version=(1, 0), **asked)
     assert Head.from_address(_capsule_pointer(capsule, b"dltensor_versioned")).flags == flags
+
+
+def test_derived_fields_follow_a_write_and_take_none(backend):
+    with small(backend, chemistry="primordial", self_gravity=1, gravitational_constant=1) as sim:
+        assert "grav_potential" in sim
+        assert "first_potential" not in sim
+        assert sim.gather("grav_potential").max() > 0.01
+        sim["density"] = 2
+        sim["HI_density"] = sim["HeI_density"] = 0
+        np.testing.assert_allclose(sim.gather("mu"), 1 / (2 * 0.76 + 3 * 0.06), rtol=1e-14)
+        np.testing.assert_allclose(sim.gather("grav_potential"), 0, atol=1e-15)
+        with pytest.raises(InputError, match="cannot be set"):
+            sim["HII_density"] = 1
+        with pytest.raises(InputError, match="gather"):
+            sim["pressure"]

@@ -74,3 +74,14 @@ def test_the_progress_of_an_expanding_box_ends_at_its_last_redshift(folder, capf
         assert sim.time == pytest.approx(end, rel=1e-9)
         assert sim.comm.rank > 0 or f"t = {end:.4g} of {end:.4g}" in capfd.readouterr().err
     assert ocotillo.load("out").redshift == pytest.approx(13, rel=1e-14)
+
+
+def test_particles_that_are_put_past_an_open_face_are_counted(backend):
+    keys = {"init": "Spherical_Overdensity_3D", "particles": 1, "n_tracers": 50, "self_gravity": 0, "gamma": 1.4}
+    with Simulation(**box(18, 7, 6, faces="diode"), **keys, backend=backend) as sim:
+        before = [sim.measure(name) for name in ("particles", "particle_mass", "tracers")]
+        sim["particles/pos_x"] = sim["tracers/pos_x"] = 100
+        sim.step()
+        assert [sim.measure(name) for name in ("particles_out", "particle_mass_out", "tracers_out")] == pytest.approx(
+            before
+        )

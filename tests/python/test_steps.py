@@ -201,3 +201,11 @@ def test_a_hook_ends_the_steps_and_the_run(backend, folder):
     assert run.run(progress=False)
     assert bits(run) == bits(stepped)
     assert ocotillo.load("out/1/1.h5").time == run.time
+
+
+def test_a_universe_takes_a_list_of_redshifts_and_no_time_beyond_its_horizon(backend):
+    universe = {"H0": 70, "Omega_M": 0.3, "Omega_L": 0.7, "Init_redshift": 9, "output_redshifts": [3, 1.5]}
+    with small(backend, **universe) as sim:
+        assert sim.configuration["output_redshifts"] == '"3.0 1.5"'
+        with pytest.raises(InputError, match="does not expand until"):
+            sim.advance(100 * sim.time)

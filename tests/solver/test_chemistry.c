@@ -220,3 +220,13 @@ Test(chemistry, a_faulty_table_is_refused_with_its_line, .init = on_cpu, .fini =
   }
   remove_scratch();
 }
+
+FLOW_TEST(chemistry, cooling_stops_at_the_pressure_floor) {
+  const plasma hot = primordial(1, 1e6, 1);
+  char keys[64];
+  snprintf(keys, sizeof keys, "pressure_floor=%.17g", code_pressure(hot) / 4);
+  oco_solver *gas = uniform(hot, 1e16, keys);
+  after(gas, 1e17);
+  EXPECT_NEAR(measure(gas, "pressure_min") / code_pressure(hot), 0.25, 1e-12);
+  EXPECT_NEAR(measure(gas, "floor_energy") / measure(gas, "energy"), 0, 1e-12);
+}

@@ -35,7 +35,7 @@ Test(chemistry_network, stays_physical_and_ends_for_any_gas_and_step, .init = ta
   srand48(1);
   for (int n = 0; n < 5000; n++) {
     const oco_radiation radiation = radiation_of(n % 2 ? log_uniform(1e-5, 1e6) : 0, log_uniform(1, 1e3) - 1);
-    Reactor r = {table, &radiation, oco_nuclei_of(n % 7 ? 0.24 : n % 2), log_uniform(1e-10, 1e10), 0.4, 1, INFINITY};
+    Reactor r = {table, &radiation, oco_nuclei_of(n % 7 ? 0.24 : n % 2), log_uniform(1e-10, 1e10), 0.4, 1, INFINITY, 0};
     if (n % 3 == 0) r.coldest = log_uniform(1, 1e6);
     if (n % 9 == 0) r.hottest = r.coldest * log_uniform(1, 100);
     const double hei = r.nuclei.helium * random_share();
@@ -54,7 +54,7 @@ Test(chemistry_network, photoionised_gas_takes_one_substep, .init = tabulate) {
   srand48(2);
   for (int n = 0; n < 200; n++) {
     const double temperature = log_uniform(3e3, 3e4);
-    Reactor r = {table, &radiation, oco_nuclei_of(0.24), log_uniform(1e-6, 1e-4), 2.0 / 3, 1, INFINITY}, held = r;
+    Reactor r = {table, &radiation, oco_nuclei_of(0.24), log_uniform(1e-6, 1e-4), 2.0 / 3, 1, INFINITY, 0}, held = r;
     held.coldest = held.hottest = temperature;
     const Parcel settled = reacted(held, at_temperature(r, (Parcel){{0}}, temperature), 1e18).end;
     r.density *= log_uniform(0.97, 1.03);
@@ -64,7 +64,7 @@ Test(chemistry_network, photoionised_gas_takes_one_substep, .init = tabulate) {
 
 Test(chemistry_network, the_jacobian_matches_differences_of_the_rates, .init = tabulate) {
   const oco_radiation radiation = radiation_of(1, 30);
-  const Reactor r = {table, &radiation, oco_nuclei_of(0.24), 1e-2, 2.0 / 3, 1, INFINITY};
+  const Reactor r = {table, &radiation, oco_nuclei_of(0.24), 1e-2, 2.0 / 3, 1, INFINITY, 0};
   for (int decade = 3; decade <= 7; decade++) {
     const Parcel y = at_temperature(r, (Parcel){{0.3, 0.01, 0.02}}, 3 * pow(10, decade));
     const Jacobian jacobian = reaction_jacobian(r, plasma_of(r, y));

@@ -42,6 +42,16 @@ FLOW_TEST(cooling_table, stops_at_its_foot_or_at_the_floor_and_goes_on_above_its
   EXPECT_NEAR(temperature_after(gas_at(1e11, BENT_LAW), cooling_time(1e11, 1e10, 1e-19, 1), 1) / 1e10, 1, 1e-12);
 }
 
+// Between 1e5 and 1e7 K, dT/dt is in proportion to 1 - balance / T.
+FLOW_TEST(cooling_table, heated_gas_leaves_an_unstable_equilibrium_as_the_closed_form_says_in_one_step) {
+  const double balance = 2.5e6, ways[][2] = {{2.4e6, 1.5e6}, {2.6e6, 5e6}};
+  for (int n = 0; n < 2; n++) {
+    const double from = ways[n][0], to = ways[n][1];
+    const double time = OCO_BOLTZMANN / (0.4 * 4e-23) * (to - from + balance * log((to - balance) / (from - balance)));
+    EXPECT_NEAR(temperature_after(gas_at(from, BENT_LAW " heating=4e-23"), time, 1) / to, 1, 0.02);
+  }
+}
+
 FLOW_TEST(cooling_table, heating_adds_its_rate_and_finds_the_equilibrium_in_any_step) {
   oco_solver *warmed = gas_at(100, "heating=2e-26");
   EXPECT_NEAR(temperature_after(warmed, 1e13, 3), 100 + 0.4 * 2e-13 / OCO_BOLTZMANN, 1e-10);

@@ -19,6 +19,18 @@ FLOW_TEST(particles, one_feels_no_force_from_itself) {
   }
 }
 
+FLOW_TEST(particles, nor_as_it_leaves_an_isolated_box) {
+  for (int n = 0; n < 4; n++) {
+    oco_solver *one = flow(ALONE PULLED ISOLATED " nx=12 ny=10 nz=9 dt_max=0.01 speed=%d particle_window=%s",
+                           n % 2 ? 1 : -1, n / 2 ? "tsc" : "cic");
+    while (measure(one, "particles") > 0 && oco_solver_time(one) < 1) {
+      EXPECT_NEAR(measure(one, "particle_kinetic_energy"), 0.5, 1e-12);
+      step(one, 1);
+    }
+    cr_expect_eq(measure(one, "particles_out"), 1);
+  }
+}
+
 FLOW_TEST(particles, two_that_are_ten_cells_apart_obey_newton) {
   for (int n = 0; n < 12; n++) {
     const double distance = 10 / 24.0, time = 1e-4;
@@ -168,6 +180,28 @@ FLOW_TEST(particles, a_crowd_of_sinks_shares_a_cell) {
     EXPECT_NEAR(measure(box, "particle_mass"), sinks + (1 - left) / 512, 1e-14);
   }
   EXPECT_SAYS(failure(flow("problem=cornered.c nx=8 ny=8 nz=8 sinks=1 share=1"), 1), "not in [0, 1)");
+}
+
+FLOW_TEST(particles, a_sink_leaves_cold_fast_gas_its_temperature_in_single_precision) {
+  for (int n = 0; n < 2; n++) {
+    const double share = n ? 1 - 1.5e-8 : 0.5;
+    oco_solver *box = advance(
+        flow("problem=cornered.c nx=8 ny=8 nz=8 sinks=1 share=%.17g speed=1e4 dual_energy=1 precision=single", share),
+        1e-9);
+    const values rho = field(box, "density"), heat = field(box, "GasEnergy");
+    EXPECT_NEAR(measure(box, "density_min"), 1 - share, 3e-7);
+    for (int64_t at = 0; at < rho.count && !n; at++) EXPECT_NEAR(heat.data[at] / rho.data[at], 2.5, 1e-6);
+  }
+}
+
+// With dual energy, the heat of the gifts is worked out apart from their energy.
+FLOW_TEST(particles, the_two_energies_agree_after_a_supernova_in_moving_gas) {
+  oco_solver *box = step(flow("problem=cornered.c nx=8 ny=8 nz=8 n_scalars=1 speed=3 dual_energy=1"), 1);
+  const values rho = field(box, "density"), m = field(box, "momentum_x"), total = field(box, "Energy"),
+               heat = field(box, "GasEnergy");
+  EXPECT_NEAR(measure(box, "given_energy"), 27, 1e-13);
+  for (int64_t at = 0; at < rho.count; at++)
+    EXPECT_NEAR(heat.data[at], total.data[at] - m.data[at] * m.data[at] / rho.data[at] / 2, 1e-12);
 }
 
 // The potential is -cos(2 pi x) / pi, and its minimum lies beside a periodic face.

@@ -8,7 +8,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from . import SnapshotError, __version__, load, load_history, load_series, load_spectra
-from .images import Image, holds_images, index_at, projection_image, slice_image, title_of
+from .images import Image, index_at, projection_image, slice_image, title_of
 from .particles import KINDS
 from .plot import Colours, history_figure, image_figure, points_figure, profile_figure, save_animation, spectrum_figure
 from .points import Points, points_of
@@ -62,14 +62,19 @@ def parse(arguments: list[str] | None) -> Namespace:
     return parser.parse_args(arguments)
 
 
+def require_fields(snapshot: Snapshot) -> None:
+    if not snapshot.fields:
+        raise SnapshotError(f"'{snapshot.path}' has no fields")
+
+
 def profile(snapshot: Snapshot, options: Namespace) -> Figure:
+    require_fields(snapshot)
     return profile_figure(snapshot, options.field, "xyz".index(options.axis or "x"), options.log)
 
 
 def image(snapshot: Snapshot, options: Namespace, project: bool) -> Image:
-    if not snapshot.fields:
-        raise SnapshotError(f"'{snapshot.path}' has no fields")
-    has_density = "density" in snapshot.fields or holds_images(snapshot)
+    require_fields(snapshot)
+    has_density = "density" in snapshot.fields or snapshot.holds_images
     name, *others = options.field or ["density" if has_density else snapshot.fields[0]]
     if others:
         raise SnapshotError("an image shows one field")
@@ -79,6 +84,8 @@ def image(snapshot: Snapshot, options: Namespace, project: bool) -> Image:
 
 def overlays(snapshot: Snapshot, options: Namespace, project: bool) -> list[Points]:
     axis = "xyz".index(options.axis or "z")
+    if snapshot.holds_images and any(getattr(options, kind) for kind in KINDS):
+        raise SnapshotError(f"'{snapshot.path}' holds only images: to draw particles, give the full snapshot")
     layer = None if project else index_at(snapshot, axis, options.at)
     return [points_of(snapshot, kind, axis, layer) for kind in KINDS if getattr(options, kind)]
 

@@ -3,6 +3,8 @@
 from math import sqrt
 from typing import Any
 
+from .fields import shown_fields
+
 KILOPARSEC = 3.08567758e21  # cm
 SOLAR_MASS = 1.98847e33  # g
 
@@ -49,7 +51,7 @@ def proper_attributes(attributes: dict[str, Any], a: float) -> dict[str, Any]:
 
 def field_factor(name: str, attributes: dict[str, Any], a: float) -> float:
     """For a stored field. The potential is proper as it is, and what a problem derives has no known unit."""
-    if name == "grav_potential" or name in attributes.get("shown_fields", "").split():
+    if name == "grav_potential" or name in shown_fields(attributes):
         return 1
     return float(a ** (FIELD if name.startswith("magnetic_") else DENSITY))
 

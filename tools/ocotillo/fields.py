@@ -104,18 +104,22 @@ def _mu(cells: Cells) -> Array:
     return cells["density"] / (cells["HI_density"] + cells["HII_density"] + helium / 4 + cells["e_density"])
 
 
-def is_scalar(name: str) -> bool:
-    """Whether a field that a fluid's snapshot stores is a passive scalar, which Cholla may name freely."""
-    return name not in ("density", "Energy", "GasEnergy", "grav_potential") and not name.startswith(
-        ("momentum_", "magnetic_")
-    )
+def shown_fields(attributes: dict[str, Any]) -> list[str]:
+    """Those that a problem's hook derives, whose units are not known."""
+    return str(attributes.get("shown_fields", "")).split()
+
+
+def scalars_among(stored: list[str], attributes: dict[str, Any]) -> list[str]:
+    """The passive scalars of a fluid's snapshot, which Cholla may name freely."""
+    others = {"density", "Energy", "GasEnergy", "grav_potential", *shown_fields(attributes)}
+    return [name for name in stored if name not in others and not name.startswith(("momentum_", "magnetic_"))]
 
 
 def scalar_fractions(stored: list[str], attributes: dict[str, Any]) -> dict[str, str]:
     """The dataset behind each fraction, which goes by that dataset's name and by the one that the problem gave."""
     return {
         f"{label}_fraction": name
-        for name in filter(is_scalar, stored)
+        for name in scalars_among(stored, attributes)
         for label in (name, attributes.get(f"{name}_name", name))
     }
 

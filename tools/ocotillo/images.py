@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .expansion import field_factor
-from .fields import Cells, scalar_fractions
-from .parts import Array, SnapshotError, opened
+from .fields import Cells, scalar_fractions, shown_fields
+from .parts import Array, SnapshotError
 from .snapshot import Index, Snapshot
 
 PLANES = ("yz", "xz", "xy")  # across each axis
@@ -50,23 +49,13 @@ def extent_of(snapshot: Snapshot, axis: int) -> tuple[float, float, float, float
     return across[0], across[-1], up[0], up[-1]
 
 
-def holds_images(snapshot: Snapshot) -> bool:
-    return "d_xy" in snapshot.fields or "d_xzr" in snapshot.fields
-
-
 def _stored_images(snapshot: Snapshot, plane: str, names: dict[str, str]) -> Cells:
     prefixes = [name.removesuffix(f"_{plane}") for name in snapshot.fields if name.endswith(f"_{plane}")]
     datasets = {names.get(prefix, prefix): f"{prefix}_{plane}" for prefix in prefixes}
     if not datasets:
         raise SnapshotError(f"'{snapshot.path}' holds no image of the {plane} plane")
 
-    def read(name: str) -> Array:
-        with opened(snapshot.path) as file:
-            values: Array = np.asarray(file[datasets[name]], dtype=float)
-        depth = snapshot.stretch if names is PROJECTED else 1
-        return values * field_factor(name, snapshot.attributes, snapshot.stretch) * depth
-
-    return Cells(list(datasets), snapshot.attributes, read)
+    return Cells(list(datasets), snapshot.attributes, lambda name: snapshot[datasets[name]])
 
 
 def index_at(snapshot: Snapshot, axis: int, position: float | None) -> int:
@@ -81,7 +70,7 @@ def index_at(snapshot: Snapshot, axis: int, position: float | None) -> int:
 
 def slice_image(snapshot: Snapshot, name: str, axis: int = 2, position: float | None = None) -> Image:
     index = index_at(snapshot, axis, position)
-    if not holds_images(snapshot):
+    if not snapshot.holds_images:
         indices: list[Index] = [index if a == axis else slice(None) for a in range(3)]
         values = snapshot[(name, *indices)]
     elif "mx_xy" in snapshot.fields and index == index_at(snapshot, axis, None):
@@ -93,15 +82,16 @@ def slice_image(snapshot: Snapshot, name: str, axis: int = 2, position: float | 
 
 
 def projection_image(snapshot: Snapshot, name: str, axis: int = 2) -> Image:
-    """A field per volume is integrated along the line of sight. Any other is averaged, weighted by density."""
+    """A field per volume, or one that a problem derives, is integrated along the line of sight. Any other is
+    averaged, weighted by density."""
     weighted = name.endswith(("temperature", "speed", "number", "fraction", "beta")) or name.startswith("velocity")
-    weighted |= name == "mu"
+    weighted = (weighted or name == "mu") and name not in shown_fields(snapshot.attributes)
     plane, title = PLANES[axis], title_of(snapshot)
     extent, axes = extent_of(snapshot, axis), (plane[0], plane[1])
     if "d_xzr" in snapshot.fields:
         width, height = snapshot.attributes["Lx"], snapshot.attributes["Lz"]
         plane, extent, axes = "xzr", (-width / 2, width / 2, -height / 2, height / 2), ("x'", "z'")
-    if not holds_images(snapshot):
+    if not snapshot.holds_images:
         values = snapshot.project(name, axis, "density" if weighted else None)
     elif "mx_xy" in snapshot.fields:
         raise SnapshotError(f"'{snapshot.path}' holds slices, not projections")

@@ -68,12 +68,9 @@ def solve(left: State, right: State, gamma: float, speed: Array) -> dict[str, Ar
 def exact_solution(snapshot: Snapshot, x: Array) -> dict[str, Array]:
     """The solution at `x` of the unbounded Riemann problem that the snapshot's run set up. Empty for other runs."""
     keys = snapshot.configuration
-    sources = [
-        keys.get(name, "0")
-        for name in ("custom_grav", "gravity_x", "viscosity", "conduction", "heating", "driving_power")
-    ]
-    plain = all(value == "0" for value in sources) and keys.get("cooling", "none") == "none"
-    plain &= keys.get("eos", "ideal") == "ideal"
+    off = dict.fromkeys(["custom_grav", "gravity_x", "self_gravity", "viscosity", "conduction", "heating"], "0")
+    off |= {"driving_power": "0", "H0": "", "problem": "", "cooling": "none", "chemistry": "none", "eos": "ideal"}
+    plain = all(keys.get(name, value) == value for name, value in off.items())
     if keys.get("init") != "Riemann" or not plain or "magnetic_x" in snapshot.fields or snapshot.time <= 0:
         return {}
     left, right = (State(*(float(keys[f"{name}_{side}"]) for name in ("rho", "vx", "P"))) for side in "lr")

@@ -11,7 +11,7 @@ import numpy as np
 from .expansion import field_factor, proper_attributes, scale_factor_of, with_true_units
 from .fields import Cells, derivations
 from .particles import Particles, particles_of
-from .parts import Array, Box, Parts, SnapshotError, is_unfinished, whole_path
+from .parts import Array, Box, Parts, SnapshotError, is_unfinished, opened, whole_path
 from .yt_dataset import make_dataset
 
 Index = int | slice
@@ -41,6 +41,14 @@ class Snapshot:
         self.length: tuple[float, ...] = self.attributes.get("domain", self.dims)
         self.stored = list(self._parts.names)
         self.fields = [*self.stored, *derivations(self.stored, self.attributes)]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.fields
+
+    @property
+    def holds_images(self) -> bool:
+        """Whether it is a file of slices or of projections, whose datasets are planes."""
+        return "d_xy" in self.stored or "d_xzr" in self.stored
 
     def __repr__(self) -> str:
         return f"<Snapshot '{self.path}': {' x '.join(map(str, self.dims[: self.dimensions]))} at t = {self.time:g}>"
@@ -83,8 +91,18 @@ class Snapshot:
 
         return Cells(self._parts.names, self.attributes, read)
 
+    def _image(self, name: str) -> Array:
+        with opened(self.path) as file:
+            values: Array = np.asarray(file[name], dtype=float)
+        prefix = name.rpartition("_")[0]
+        depth = 1 if "mx_xy" in self.stored else self.stretch
+        return values * field_factor(prefix, self.attributes, self.stretch) * depth
+
     def __getitem__(self, key: str | tuple[Any, ...]) -> Array:
         name, *given = (key,) if isinstance(key, str) else key
+        if self.holds_images and name in self.stored:
+            image: Array = self._image(name)[tuple(given)]
+            return image
         if len(given) > 3:
             raise IndexError(f"{len(given)} indices for three axes")
         indices: list[Index] = given + [slice(None) if a < self.dimensions else 0 for a in range(len(given), 3)]
@@ -102,6 +120,7 @@ class Snapshot:
 
     def project(self, name: str, axis: int = 2, weight: str | None = None) -> Array:
         """The integral of a field along an axis, or with `weight` its weighted mean. Reads slab by slab."""
+        axis = range(3)[axis]
         nx, ny, nz = self.dims
         sums = np.zeros([2] + [n for a, n in enumerate(self.dims) if a != axis])
         thickness = max(1, SLAB_CELLS // (ny * nz))

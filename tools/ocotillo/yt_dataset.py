@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .expansion import little_h
-from .fields import DEFAULT_MU, is_scalar
+from .fields import DEFAULT_MU, PROTON_MASS, scalars_among, shown_fields
 from .particles import IDS, KINDS
 from .parts import Array
 
@@ -48,9 +48,11 @@ COLUMNS = {
 def make_dataset(snapshot: Snapshot) -> Any:
     import yt
 
+    shown = [name for name in shown_fields(snapshot.attributes) if name in snapshot.stored and name not in GAS_FIELDS]
     if "pressure" in snapshot.fields:
         fields = {name: field for name, field in GAS_FIELDS.items() if field[0] in snapshot.fields}
-        fields |= {name: (name, DENSITY) for name in filter(is_scalar, snapshot.stored)}
+        fields |= {name: (name, DENSITY) for name in scalars_among(snapshot.stored, snapshot.attributes)}
+        fields |= {name: (name, "dimensionless") for name in shown}
         fields |= {name: (name, "dimensionless") for name in snapshot.fields if name.endswith("_fraction")}
     else:  # not a fluid's
         fields = {name: GAS_FIELDS.get(name, (name, "dimensionless")) for name in snapshot.fields}
@@ -90,9 +92,15 @@ def make_dataset(snapshot: Snapshot) -> Any:
     dataset.gamma = snapshot.attributes.get("gamma", dataset.gamma)
     dataset.mu = snapshot.attributes.get("mu", DEFAULT_MU)
     for name in fields:
-        if ("gas", name) not in dataset.field_info or name == "mean_molecular_weight":  # yt's own is a constant
+        if ("gas", name) not in dataset.field_info or name in ("mean_molecular_weight", *shown):  # in place of yt's own
             dataset.add_field(("gas", name), _alias(name), "local", units=fields[name][1], force_override=True)
+    if "mean_molecular_weight" in fields:
+        dataset.add_field(("gas", "number_density"), _number_density, "local", units="cm**-3", force_override=True)
     return dataset
+
+
+def _number_density(field: Any, data: Any) -> Any:
+    return data["gas", "density"] / (data["gas", "mean_molecular_weight"] * data.ds.quan(PROTON_MASS, "g"))
 
 
 def _deal_out(snapshot: Snapshot, kind: str, grids: list[dict[Any, Any]]) -> None:

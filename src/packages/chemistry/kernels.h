@@ -15,6 +15,7 @@ FN Reactor reactor_of(const oco_pass *pass, double rho) {
   r.gm1 = pass->step.doubles.gm1;
   r.coldest = fmax(limits.temperature_floor, 1.0);
   r.hottest = limits.temperature_ceiling > 0 ? fmax(limits.temperature_ceiling, r.coldest) : INFINITY;
+  r.least_heat = limits.pressure_floor > 0 ? limits.pressure_floor / (r.gm1 * rho * kelvin_of_protons(pass)) : 0;
   return r;
 }
 
@@ -74,4 +75,17 @@ FN void visit_hydrogen(const oco_pass *pass, int face, Site site, Notes *notes) 
   note_sum(notes, OCO_MASS_OF_HYDROGEN, load_auxiliary(pass, site, own.auxiliary + OCO_HII - OCO_CARRIED));
 }
 
-#define OCO_chemistry_KERNELS(CELL, PASS, PATCH_PASS) CELL(SOURCE, react) PASS(ions) PASS(start_species) PASS(hydrogen)
+FN void visit_species_extremes(const oco_pass *pass, int face, Site site, Notes *notes) {
+  (void)face;
+  const oco_chemistry_settings own = settings_of(pass).chemistry;
+  double fraction[OCO_CARRIED];
+  UNROLL for (int s = 0; s < OCO_CARRIED; s++) {
+    fraction[s] = load_scalar(pass, site, own.scalar + s) / density_in(pass, site);
+    note_maximum(notes, OCO_MOST_NEGATIVE_SPECIES, -fraction[s]);
+  }
+  note_maximum(notes, OCO_MOST_HYDROGEN, fraction[OCO_HI]);
+  note_maximum(notes, OCO_MOST_HELIUM, fraction[OCO_HEI] + fraction[OCO_HEII]);
+}
+
+#define OCO_chemistry_KERNELS(CELL, PASS, PATCH_PASS)                                                                  \
+  CELL(SOURCE, react) PASS(ions) PASS(start_species) PASS(hydrogen) PASS(species_extremes)

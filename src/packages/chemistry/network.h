@@ -23,6 +23,7 @@ typedef struct {
   double density; ///< in proton masses per cm^3
   double gm1;
   double coldest, hottest; ///< the gas reacts as if it were within these. The first is at least 1 K
+  double least_heat;       ///< cooling stops at this, and at `coldest`
 } Reactor;
 
 /// Stands for the electrons of metals and cosmic rays, without which no collision would ever ionise neutral gas.

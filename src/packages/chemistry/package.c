@@ -75,6 +75,7 @@ static bool declare(void *settings, oco_fluid_options *fluid, const oco_problem 
   oco_declare_pass(registry, (oco_pass_declaration){.name = "ions"});
   oco_declare_pass(registry, (oco_pass_declaration){.name = "start_species"});
   oco_declare_pass(registry, (oco_pass_declaration){"hydrogen", .sums = OCO_HYDROGEN_SUMS});
+  oco_declare_pass(registry, (oco_pass_declaration){"species_extremes", .maxima = OCO_SPECIES_EXTREMES});
   registry->has_cell_work = true;
   return true;
 }
@@ -90,7 +91,9 @@ static void check(const void *settings, const oco_fluid_options *fluid, oco_para
 
 static void warn(const void *settings, const oco_problem *problem, FILE *warnings) {
   const oco_chemistry_settings *own = settings;
-  if (own->background_rows > 0 && own->redshift > oco_background_onset(own, problem))
+  if (problem->setup->cosmology.hubble > 0 && own->redshift != 0)
+    fputs("chemistry_redshift has no effect with H0\n", warnings);
+  else if (own->background_rows > 0 && own->redshift > oco_background_onset(own, problem))
     fprintf(warnings, "there is no UV background at chemistry_redshift=%g, since UVB_rates_file ends at %g\n",
             own->redshift, oco_background_onset(own, problem));
 }
@@ -126,16 +129,49 @@ static void queue_ions(oco_state *state, void *self) {
   oco_run_on_cells(state, "ions", pass);
 }
 
-/// With another share of helium than the file's, what the carried species leave would not be its ions.
-static oco_status match_helium(oco_state *state, const oco_chemistry_settings *own, const oco_snapshot *file,
-                               oco_error *err) {
+/// The reactions would clip them unseen.
+static oco_status check_start(oco_state *state, void *self, oco_error *err) {
+  const double slack = 1e-3, helium = ((const oco_chemistry_settings *)self)->helium_share;
+  const oco_status status = oco_inspect(state, "species_extremes", err);
+  if (status != OCO_OK) return status;
+  const double *most = oco_record_in(state, 0)->maxima;
+  if (most[OCO_MOST_NEGATIVE_SPECIES] > slack)
+    return oco_fail(err, OCO_ERR_STATE, "a species has a mass fraction of %g", -most[OCO_MOST_NEGATIVE_SPECIES]);
+  if (most[OCO_MOST_HYDROGEN] > 1 - helium + slack)
+    return oco_fail(err, OCO_ERR_STATE, "HI makes up %g of the gas's mass, but all hydrogen makes up 1 - YHe = %g",
+                    most[OCO_MOST_HYDROGEN], 1 - helium);
+  if (most[OCO_MOST_HELIUM] > helium + slack)
+    return oco_fail(err, OCO_ERR_STATE, "HeI and HeII make up %g of the gas's mass, but all helium makes up YHe = %g",
+                    most[OCO_MOST_HELIUM], helium);
+  return OCO_OK;
+}
+
+/// The share of the mass that is neither HI nor the file's HII.
+static oco_status find_helium(oco_state *state, const oco_chemistry_settings *own, const oco_snapshot *file,
+                              double *share, oco_error *err) {
+  if (memcmp(file->geometry.cells, state->geometry->cells, sizeof file->geometry.cells) != 0)
+    return oco_fail(err, OCO_ERR_INPUT, "to be refined with its species, '%s' needs the attribute 'YHe'",
+                    file->path.text);
   oco_field *hii = state->auxiliary[own->auxiliary + OCO_HII - OCO_CARRIED];
   oco_status status = oco_snapshot_read((oco_snapshot *)file, species[OCO_HII].name, hii, 0, err);
   if (status == OCO_OK) status = oco_inspect(state, "hydrogen", err);
-  if (status != OCO_OK) return status;
   const oco_exact_sum *sums = oco_sums_in(state, 0);
-  const double share = 1 - oco_exact_round(&sums[OCO_MASS_OF_HYDROGEN]) / oco_exact_round(&sums[OCO_MASS_OF_GAS]);
-  if (!(fabs(share - own->helium_share) > 1e-6)) return OCO_OK; // a NaN is for the check of the cells to place
+  if (status == OCO_OK && !state->options.is_sample)
+    *share = 1 - oco_exact_round(&sums[OCO_MASS_OF_HYDROGEN]) / oco_exact_round(&sums[OCO_MASS_OF_GAS]);
+  return status;
+}
+
+/// With another share of helium than the file's, what the carried species leave would not be its ions.
+static oco_status match_helium(oco_state *state, const oco_chemistry_settings *own, const oco_snapshot *file,
+                               oco_error *err) {
+  double share = own->helium_share;
+  oco_status status = OCO_OK;
+  if (oco_attributes_have(&file->header.attributes, "YHe"))
+    status = oco_snapshot_numbers(file, "YHe", OCO_DOUBLE, 1, &share, err);
+  else if (oco_header_field(&file->header, species[OCO_HII].name))
+    status = find_helium(state, own, file, &share, err);
+  if (status != OCO_OK || !(fabs(share - own->helium_share) > 1e-6))
+    return status; // a NaN is for the check of the cells to place
   return oco_fail(err, OCO_ERR_INPUT, "the species of '%s' leave %.7g of its mass to helium, but the run has YHe=%.7g",
                   file->path.text, share, own->helium_share);
 }
@@ -150,9 +186,7 @@ static oco_status load(oco_state *state, void *self, const oco_snapshot *file, o
   }
   if (present && missing)
     return oco_fail(err, OCO_ERR_INPUT, "'%s' has a field '%s', but no field '%s'", file->path.text, present, missing);
-  if (!present) return oco_inspect(state, "start_species", err);
-  const bool can_match = oco_header_field(&file->header, species[OCO_HII].name) && !state->options.is_sample;
-  return can_match ? match_helium(state, self, file, err) : OCO_OK;
+  return present ? match_helium(state, self, file, err) : oco_inspect(state, "start_species", err);
 }
 
 const oco_package oco_package_chemistry = {
@@ -165,6 +199,7 @@ const oco_package oco_package_chemistry = {
     .declare = declare,
     .check = check,
     .warn = warn,
+    .check_start = check_start,
     .derive = derive,
     .before_step = hand_over_radiation,
     .after_step = queue_ions,

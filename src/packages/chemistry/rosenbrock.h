@@ -79,7 +79,7 @@ FN Leeway leeway_within(Reactor r, Plasma p, double time) {
 FN Substep judged(Reactor r, Parcel start, Parcel solution, Parcel estimate, Leeway leeway) {
   const oco_abundances x = oco_physical_abundances(r.nuclei, solution.v);
   const oco_abundances raw = oco_abundances_of(r.nuclei, solution.v), rough = oco_abundances_of(r.nuclei, estimate.v);
-  const double least_heat = fmin(r.coldest * oco_particles_of(r.nuclei, x) / r.gm1, start.v[HEAT]);
+  const double least_heat = fmin(fmax(r.coldest * oco_particles_of(r.nuclei, x) / r.gm1, r.least_heat), start.v[HEAT]);
   Substep s = {solution, 0};
   UNROLL for (int n = 0; n < OCO_CARRIED; n++) s.end.v[n] = x.of[n];
   if (solution.v[HEAT] < least_heat) s.end.v[HEAT] = least_heat;
@@ -128,7 +128,7 @@ typedef struct {
   bool is_complete; ///< or else the substeps have run out
 } Reacted;
 
-/// Cooling stops at `coldest`, but nothing is added to keep the gas there. Needs physical species.
+/// Cooling stops at the floors, but nothing is added to keep the gas there. Needs physical species.
 OUT_OF_LINE Reacted reacted(Reactor r, Parcel start, double duration) {
   Reacted out = {start, 0, false};
   for (double left = duration, h = duration; out.substeps < MOST_SUBSTEPS;) {

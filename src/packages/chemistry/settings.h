@@ -17,6 +17,9 @@ typedef struct {
 /// The sums of the pass `hydrogen`.
 enum { OCO_MASS_OF_GAS, OCO_MASS_OF_HYDROGEN, OCO_HYDROGEN_SUMS };
 
+/// The maxima of the pass `species_extremes`, as fractions of the mass.
+enum { OCO_MOST_NEGATIVE_SPECIES, OCO_MOST_HYDROGEN, OCO_MOST_HELIUM, OCO_SPECIES_EXTREMES };
+
 static const oco_key oco_chemistry_keys[] = {
     {"chemistry", OCO_KEY_CHOICE, OCO_MEMBER(oco_chemistry_settings, chemistry), "none", "none primordial",
      "Follow the ionisation of hydrogen and helium, with their heating and cooling"},

@@ -79,14 +79,30 @@ FN double heated_to_balance(CoolingTable table, int k, double end, double heatin
   return table.row[k].beta < 1 ? fmin(end, balance_in_row(table.row[k], heating)) : end;
 }
 
-/// With heating there is no closed form. The step then keeps its first ratio of heating to cooling, and passes no
-/// equilibrium, so that it finds these however long it is.
-FN double cooled_by_table(CoolingTable table, double temperature, double exposure, double heating) {
-  const int k = row_of(table, temperature);
-  if (heating == 0) return cooled_exactly(table, k, temperature, exposure);
-  const double rate = table_function(table, k, temperature);
+/// Keeps the first ratio of heating to the cooling `rate`, and passes no equilibrium, so that it finds these however
+/// long the exposure is.
+FN double heated_and_cooled(CoolingTable table, int k, double temperature, double exposure, double heating,
+                            double rate) {
   if (!(rate > heating))
     return fmax(temperature, heated_to_balance(table, k, temperature + exposure * (heating - rate), heating));
   const double end = cooled_exactly(table, k, temperature, exposure * (1 - heating / rate));
   return fmin(temperature, cooled_to_balance(table, k, end, heating));
+}
+
+/// With heating there is no closed form. A substep then changes the temperature by about 2% at most, and so the
+/// distance from an equilibrium, where that is unstable.
+FN double cooled_by_table(CoolingTable table, double temperature, double exposure, double heating) {
+  enum { MOST_PARTS = 2000 };
+  if (heating == 0) return cooled_exactly(table, row_of(table, temperature), temperature, exposure);
+  for (int substeps = 1; exposure > 0; substeps++) {
+    const int k = row_of(table, temperature);
+    const double rate = table_function(table, k, temperature), runaway = k < 0 ? 0 : (table.row[k].beta - 1) * rate;
+    const double most = 0.02 * temperature / fmax(fabs(rate - heating), runaway);
+    const double part = substeps < MOST_PARTS ? fmin(exposure, most) : exposure;
+    const double end = heated_and_cooled(table, k, temperature, part, heating, rate);
+    if (end == temperature) break;
+    temperature = end;
+    exposure -= part;
+  }
+  return temperature;
 }

@@ -52,6 +52,11 @@ double oco_scale_factor_at(const oco_fluid_options *fluid, const oco_problem *pr
   return invert_time(oco_cosmology_of(fluid), t);
 }
 
+bool oco_is_ever_reached(const oco_fluid_options *fluid, double t) {
+  const oco_cosmology c = oco_cosmology_of(fluid);
+  return c.hubble == 0 || fabs(oco_conformal_time(c, invert_time(c, t)) / t - 1) < 1e-9;
+}
+
 /// Returns how many there are. With a fault that is left in `parameters`, it is those before.
 static int read_redshifts(oco_parameters *parameters, oco_landmark *marks) {
   oco_path list = oco_path_of("%s", oco_parameters_value(parameters, "output_redshifts"));

@@ -25,5 +25,8 @@ const oco_landmark *oco_landmarks(const oco_fluid_options *fluid, const oco_prob
 
 double oco_scale_factor_at(const oco_fluid_options *fluid, const oco_problem *problem, double t);
 
+/// With a cosmological constant, conformal time has an end.
+bool oco_is_ever_reached(const oco_fluid_options *fluid, double t);
+
 /// The proper values of the code's comoving units.
 oco_units oco_proper_units(const oco_fluid_options *fluid, double scale_factor);

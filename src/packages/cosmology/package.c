@@ -47,6 +47,8 @@ static void configure(void *settings, const oco_fluid_options *fluid, oco_parame
   require(parameters, "Omega_L", "H0");
   if (own->omega_b > own->omega_m && own->omega_m > 0)
     oco_parameters_reject(parameters, "Omega_b", "must not be above Omega_M");
+  if (own->omega_b == 0 && !fluid->no_gas && oco_parameters_given(parameters, "Omega_b") && draws)
+    oco_parameters_reject(parameters, "Omega_b", "must be above 0 where there is gas; gas=0 leaves only dark matter");
   if (draws && !(has_table && fluid->no_gas)) require(parameters, "Omega_b", "init=Cosmological");
   if (draws && !has_table) require(parameters, "sigma_8", "init=Cosmological and no power_spectrum_file");
   if (draws && !has_table) require(parameters, "n_s", "init=Cosmological and no power_spectrum_file");

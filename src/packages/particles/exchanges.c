@@ -3,8 +3,18 @@
 #include "packages/particles/parts.h"
 #include <ocotillo/ranks.h>
 
+enum { MOST_COMPONENTS = OCO_GIFT_SCALARS + OCO_MAX_SCALARS + 1 };
+
+/// Those of an oco_gift, and then with dual energy its heat.
+static int components_of(oco_scheme scheme) { return OCO_GIFT_SCALARS + scheme.scalars + scheme.dual_energy; }
+
+static int variable_of(oco_scheme scheme, int component) {
+  if (component == OCO_GIFT_SCALARS + scheme.scalars) return oco_gas_energy_index(scheme);
+  return component < OCO_GIFT_SCALARS ? component : oco_scalar_index(scheme) + component - OCO_GIFT_SCALARS;
+}
+
 oco_deposit_options oco_gift_options(const oco_fluid_options *fluid, const oco_particles_settings *own) {
-  return (oco_deposit_options){.components = OCO_GIFT_SCALARS + fluid->registry.scalars, .ghosts = own->reach};
+  return (oco_deposit_options){.components = components_of(fluid->scheme), .ghosts = own->reach};
 }
 
 static double start_of_step(const oco_state *state) { return state->clock.t - state->clock.dt; }
@@ -40,7 +50,7 @@ static oco_status deposit(oco_state *state, const oco_massive *own, oco_particle
 static oco_status share_out_claims(oco_state *state, const oco_massive *own, oco_error *err) {
   const double total = oco_exact_round(&oco_sums_in(state, OCO_SIDE_SLOT)[OCO_GIFT_CLAIMS]);
   if (total == 0) return OCO_OK;
-  const oco_amounts amounts[OCO_GIFT_SCALARS + OCO_MAX_SCALARS] = {{1.001 * total, 0}};
+  const oco_amounts amounts[MOST_COMPONENTS] = {{1.001 * total, 0}};
   const oco_status status = deposit(state, own, OCO_DEPOSIT_CLAIMS, amounts, err);
   if (status != OCO_OK) return status;
   oco_field *claims = state->auxiliary[own->settings->claims];
@@ -53,7 +63,7 @@ static oco_status share_out_claims(oco_state *state, const oco_massive *own, oco
 static bool find_amounts(oco_state *state, oco_amounts *amounts) {
   const oco_exact_sum *sums = oco_sums_in(state, OCO_SIDE_SLOT);
   bool any = false;
-  for (int n = 0; n < OCO_GIFT_SCALARS + state->options.scheme.scalars; n++) {
+  for (int n = 0; n < components_of(state->options.scheme); n++) {
     amounts[n] = (oco_amounts){1.001 * oco_exact_round(&sums[n < OCO_GIFT_SCALARS ? n : OCO_GIFT_SCALARS]), 0};
     any |= amounts[n].total > 0;
   }
@@ -67,11 +77,10 @@ static oco_status deliver(oco_state *state, const oco_massive *own, const oco_am
   const oco_status status = deposit(state, own, OCO_DEPOSIT_GIFTS, amounts, err);
   if (status != OCO_OK) return status;
   oco_copy_field(state->next, state->now, oco_trouble(state));
-  for (int n = 0; n < OCO_GIFT_SCALARS + scheme.scalars; n++) {
-    const int variable = n < OCO_GIFT_SCALARS ? n : oco_scalar_index(scheme) + n - OCO_GIFT_SCALARS;
+  for (int n = 0; n < components_of(scheme); n++)
     if (amounts[n].total > 0 && (n != OCO_ENERGY || oco_has_energy(scheme)))
-      oco_deposit_add(own->gifts, n, per_volume, oco_field_view(state->next, variable), oco_trouble(state));
-  }
+      oco_deposit_add(own->gifts, n, per_volume, oco_field_view(state->next, variable_of(scheme, n)),
+                      oco_trouble(state));
   oco_ready_particle_pass(state, own, start_of_step(state), state->now, state->next, (oco_particle_arguments){0});
   oco_run_on_cells(state, "gifts", state->pass);
   return oco_await_side_slot(state, err);
@@ -83,7 +92,7 @@ static oco_status give_and_take(oco_state *state, const oco_massive *own, bool *
   if (status == OCO_OK && !oco_side_slot_failed(state)) status = share_out_claims(state, own, err);
   if (status != OCO_OK || oco_side_slot_failed(state)) return status;
 
-  oco_amounts amounts[OCO_GIFT_SCALARS + OCO_MAX_SCALARS] = {0};
+  oco_amounts amounts[MOST_COMPONENTS] = {0};
   const bool has_gifts = find_amounts(state, amounts);
   if (has_gifts) status = deliver(state, own, amounts, err);
   if (status != OCO_OK || oco_side_slot_failed(state)) return status;
@@ -100,10 +109,8 @@ static oco_status give_and_take(oco_state *state, const oco_massive *own, bool *
 }
 
 static oco_status call_on_cells(oco_state *state, const oco_massive *own, oco_particle_phase phase, oco_error *err) {
-  const int64_t *cells = state->geometry->cells;
-  const int64_t first_id = OCO_FIRST_FORMED_ID + state->clock.step * cells[0] * cells[1] * cells[2];
   oco_ready_particle_pass(state, own, start_of_step(state), state->now, state->next,
-                          (oco_particle_arguments){.first_id = first_id, .phase = phase});
+                          (oco_particle_arguments){.first_id = own->next_id, .phase = phase});
   oco_run_on_cells(state, "form", state->pass);
   return oco_await_side_slot(state, err);
 }
@@ -114,7 +121,7 @@ static oco_status take_formed_gas(oco_state *state, const oco_massive *own, oco_
   return oco_await_side_slot(state, err);
 }
 
-static oco_status form(oco_state *state, const oco_massive *own, bool *changed, oco_error *err) {
+static oco_status form(oco_state *state, oco_massive *own, bool *changed, oco_error *err) {
   fill_nearby(state, own);
   oco_status status = oco_find_particle_density(state, err);
   if (status == OCO_OK) status = call_on_cells(state, own, OCO_TRY, err);
@@ -128,13 +135,13 @@ static oco_status form(oco_state *state, const oco_massive *own, bool *changed, 
   if (status == OCO_OK) status = call_on_cells(state, own, OCO_STORE_PARTICLES, err);
   if (status == OCO_OK) status = take_formed_gas(state, own, err);
   if (status == OCO_OK) oco_keep_side_sums(state);
+  own->next_id += state->geometry->cells[0] * state->geometry->cells[1] * state->geometry->cells[2];
   return status;
 }
 
-/// One that a hook has put past an open face is tallied as any that leaves.
-static oco_status migrate(oco_state *state, const oco_massive *own, oco_error *err) {
+oco_status oco_migrate_massive(oco_state *state, const oco_massive *own, oco_particle_search which, oco_error *err) {
   oco_particle_losses losses = {0};
-  const oco_status status = oco_particles_migrate(state->particles[OCO_MASSIVE], OCO_FLAGGED_PARTICLES, &losses, err);
+  const oco_status status = oco_particles_migrate(state->particles[OCO_MASSIVE], which, &losses, err);
   oco_exact_sum *totals = oco_kept_sums(state) + own->settings->first_total;
   if (oco_rank(state->comm) == 0) {
     oco_exact_add(&totals[OCO_PARTICLES_OUT], (double)losses.escaped.count);
@@ -143,11 +150,13 @@ static oco_status migrate(oco_state *state, const oco_massive *own, oco_error *e
   return status;
 }
 
-oco_status oco_call_particle_hooks(oco_state *state, const oco_massive *own, bool *changed, oco_error *err) {
-  oco_status status = OCO_OK;
-  if (own->settings->acts) status = give_and_take(state, own, changed, err);
-  if (status == OCO_OK && own->settings->acts) status = migrate(state, own, err);
-  if (status != OCO_OK || oco_side_slot_failed(state) || !own->settings->forms) return status;
-  status = form(state, own, changed, err);
-  return status == OCO_OK ? migrate(state, own, err) : status;
+oco_status oco_call_particle_hooks(oco_state *state, oco_massive *own, bool *changed, oco_error *err) {
+  const bool has_hook[] = {own->settings->acts, own->settings->forms};
+  for (; own->hooks_done < 2; own->hooks_done++) {
+    if (!has_hook[own->hooks_done]) continue;
+    oco_status status = own->hooks_done == 0 ? give_and_take(state, own, changed, err) : form(state, own, changed, err);
+    if (status == OCO_OK) status = oco_migrate_massive(state, own, OCO_FLAGGED_PARTICLES, err);
+    if (status != OCO_OK || oco_side_slot_failed(state)) return status;
+  }
+  return OCO_OK;
 }

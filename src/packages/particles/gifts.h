@@ -88,28 +88,43 @@ FN double granted_share(Neighbourhood *own, Site cell, double share) {
   const oco_index index = {cell.index[X], cell.index[Y], cell.index[Z]};
   own->sizes[OCO_GIFT_CLAIMS] += odds;
   if (given->phase == OCO_DEPOSIT_CLAIMS) oco_deposit_in_cell(given->gifts, 0, index, odds);
-  return given->phase < OCO_TRY
-             ? share
-             : odds / (1 + (double)load_auxiliary(own->pass, cell, settings_of(own->pass).particles.claims));
+  if (given->phase < OCO_TRY) return share;
+  const double rounded_up = SINGLE ? 1 + 0x1p-23 : 1;
+  return odds / (1 + rounded_up * load_auxiliary(own->pass, cell, settings_of(own->pass).particles.claims));
+}
+
+/// The energy of a gift in the frame of the gas.
+FN double energy_at_rest(State u, const oco_gift *gift) {
+  const double v[3] = {(double)u.v[VX] / u.v[RHO], (double)u.v[VY] / u.v[RHO], (double)u.v[VZ] / u.v[RHO]};
+  const double p[3] = {gift->px, gift->py, gift->pz};
+  double energy = gift->energy;
+  EACH_AXIS(axis) energy -= v[axis] * (p[axis] - gift->mass * v[axis] / 2);
+  return energy;
+}
+
+FN void hand_to_cell(Neighbourhood *own, Site cell, int component, double amount) {
+  const oco_particle_arguments *given = particle_arguments(own->pass);
+  const oco_index index = {cell.index[X], cell.index[Y], cell.index[Z]};
+  if (!is_finite(amount)) own->fault = OCO_BAD_GIFT;
+  own->sizes[component < OCO_GIFT_SCALARS ? component : OCO_GIFT_SCALARS] += fabs(amount);
+  if (given->phase == OCO_DEPOSIT_GIFTS && amount != 0) oco_deposit_in_cell(given->gifts, component, index, amount);
+  if (component < 4) own->given[component] += amount;
 }
 
 OUT_OF_LINE void give_nearby(oco_nearby *nearby, int i, int j, int k, const oco_gift *gift, double share) {
   Neighbourhood *own = (Neighbourhood *)nearby;
   const oco_step *step = &own->pass->step;
-  const oco_particle_arguments *given = particle_arguments(own->pass);
   Site cell;
   if (!find_nearby(own, i, j, k, &cell)) return;
-  const oco_index index = {cell.index[X], cell.index[Y], cell.index[Z]};
   const State u = load_cell(step, step->old, cell.at);
+  const int components = OCO_GIFT_SCALARS + scheme_of(step).scalars;
   share = granted_share(own, cell, share);
-  for (int n = 0; n < OCO_GIFT_SCALARS + scheme_of(step).scalars; n++) {
+  for (int n = 0; n < components; n++) {
     double amount = -share * amount_in_cell(step, cell, u, n);
     if (gift) memcpy(&amount, (const char *)gift + n * sizeof amount, sizeof amount);
-    if (!is_finite(amount)) own->fault = OCO_BAD_GIFT;
-    own->sizes[n < OCO_GIFT_SCALARS ? n : OCO_GIFT_SCALARS] += fabs(amount);
-    if (given->phase == OCO_DEPOSIT_GIFTS && amount != 0) oco_deposit_in_cell(given->gifts, n, index, amount);
-    if (n < 4) own->given[n] += amount;
+    hand_to_cell(own, cell, n, amount);
   }
+  if (DUAL) hand_to_cell(own, cell, components, gift ? energy_at_rest(u, gift) : -share * cell_volume(step) * u.v[GE]);
 }
 
 /// A particle that has given all of its mass, to rounding, is gone.
@@ -169,14 +184,18 @@ FN void finish_exchange(const oco_pass *pass, Site site, State before, State u, 
   if (!is_valid(gas_of(step), cell.u)) note_cell(notes, OCO_INVALID_CELL, step, site);
 }
 
-/// `next` is `old` with the gifts. Mass that came with no species has the cell's own.
+/// `next` is `old` with the gifts. Of their energy in the gas's frame, what has set the gas moving is no heat. Mass
+/// that came with no species has the cell's own.
 FN void visit_gifts(const oco_pass *pass, int face, Site site, Notes *notes) {
   (void)face;
   const oco_step *step = &pass->step;
   const State before = load_cell(step, step->old, site.at);
   State u = load_cell(step, step->next, site.at);
   if (!differs(u, before)) return;
-  if (DUAL) u.v[GE] += (u.v[E] - before.v[E]) - (ordered_energy(u) - ordered_energy(before));
+  EACH_AXIS(axis) {
+    const double change = (double)u.v[VX + axis] / u.v[RHO] - (double)before.v[VX + axis] / before.v[RHO];
+    if (DUAL) u.v[GE] -= (real_t)(u.v[RHO] * change * change / 2);
+  }
   const Cell cell = cell_of(site, u, step->tick->t);
   fill_with_species(pass, &cell, u.v[RHO]);
   finish_exchange(pass, site, before, u, notes);
@@ -202,8 +221,8 @@ FN void visit_form(const oco_pass *pass, int face, Site site, Notes *notes) {
   oco_particle one = {at.x, at.y, at.z, gas.vx, gas.vy, gas.vz, 0, {0}, id, false};
   Neighbourhood cells = {{look_nearby, refuse_gift}, pass, site, {0}, {0}, -1};
   HOOK(pass, form)(step->setup, at, &gas, load_centred(step, step->next, site.at, RHO), &one, &cells.nearby);
-  const bool forms = one.mass != 0 && !one.removed;
-  const real_t kept = forms ? (real_t)(1 - one.mass / (cell_volume(step) * gas.rho)) : 1;
+  const real_t kept = one.mass != 0 && !one.removed ? (real_t)(1 - one.mass / (cell_volume(step) * gas.rho)) : 1;
+  const bool forms = kept != 1; // a mass that is lost in the gas's rounding makes none
   if (given->phase == OCO_TRY) {
     if (forms && !(is_valid_particle(&one) && kept > 0)) cells.fault = OCO_BAD_FORMING;
     if (cells.fault >= 0) note_fault(notes, own.fault, step, site, cells.fault);

@@ -13,3 +13,5 @@ OCO_LOOP(weigh, (OCO_PARTICLES(p), OCO_DEPOSIT(cells), OCO_VALUE(int, mass), OCO
 
 /// It also takes the sign from a mass of -0.
 OCO_LOOP(find_least, (OCO_OUT(double, mass), OCO_MIN(least)), { *least = OCO_AT(mass, i) += 0.0; });
+
+OCO_LOOP(find_last_id, (OCO_IN(int64_t, ids), OCO_MAX(most)), { *most = (double)OCO_AT(ids, i); });

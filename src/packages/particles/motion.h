@@ -46,7 +46,24 @@ FN Potential potential_of(const oco_step *step) {
   return phi;
 }
 
-FN oco_window window_of(const oco_pass *pass) { return settings_of(pass).particles.window ? OCO_TSC : OCO_CIC; }
+/// What lies past a face that is not periodic counts in the last cell, as it does in the deposit. Otherwise a particle
+/// there would feel itself.
+FN oco_cloud cloud_in_box(const oco_pass *pass, oco_particle_table p, oco_triple x) {
+  const bool is_tsc = settings_of(pass).particles.window;
+  oco_cloud cloud = oco_cloud_at(p.grid, x, is_tsc ? OCO_TSC : OCO_CIC);
+  EACH_AXIS(axis) {
+    if (axis >= p.grid.dimensions || p.periodic[axis]) continue;
+    double *weight = cloud.weight[axis];
+    const double first = p.grid.first[axis] + (double)cloud.first[axis];
+    if (first < 0) weight[1] += weight[0], weight[0] = 0;
+    if (first + cloud.width <= p.grid.cells[axis]) continue;
+    if (is_tsc)
+      weight[1] += weight[2], weight[2] = 0;
+    else
+      weight[0] += weight[1], weight[1] = 0;
+  }
+  return cloud;
+}
 
 /// The static field is asked at the particle itself, so that an orbit in it owes nothing to the grid.
 FN oco_triple acceleration_at(const oco_pass *pass, oco_particle_table p, oco_triple x, double t) {
@@ -58,7 +75,7 @@ FN oco_triple acceleration_at(const oco_pass *pass, oco_particle_table p, oco_tr
   }
   if (!settings_of(pass).is_on.self_gravity) return g;
   const Potential phi = potential_of(step);
-  const oco_triple slope = oco_gradient_4(oco_cloud_at(p.grid, x, window_of(pass)), phi);
+  const oco_triple slope = oco_gradient_4(cloud_in_box(pass, p, x), phi);
   EACH_AXIS(axis) g.v[axis] -= slope.v[axis];
   return g;
 }
@@ -156,5 +173,6 @@ FN void visit_particle_totals(const oco_pass *pass, int face, Site site, Notes *
   note_sum(notes, OCO_PARTICLE_ENERGY, mass * (v.v[X] * v.v[X] + v.v[Y] * v.v[Y] + v.v[Z] * v.v[Z]) / 2);
   if (!settings_of(pass).is_on.self_gravity) return;
   const Potential phi = potential_of(&pass->step);
-  note_sum(notes, OCO_PARTICLE_BINDING, mass * oco_value_at(oco_particle_cloud(p, i, window_of(pass)), phi) / 2);
+  note_sum(notes, OCO_PARTICLE_BINDING,
+           mass * oco_value_at(cloud_in_box(pass, p, oco_particle_position(p, i)), phi) / 2);
 }

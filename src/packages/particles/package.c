@@ -1,5 +1,6 @@
 // Massive particles, by kick, drift, kick. The second kick and a problem's hooks wait until the step is accepted.
 #include "io/parameters.h"
+#include "io/reader.h"
 #include "packages/particles/mass_loops.h"
 #include "packages/particles/parts.h"
 #include "packages/settings.h"
@@ -24,6 +25,10 @@ static void configure(void *settings, const oco_fluid_options *fluid, oco_parame
 static oco_status prepare(void *settings, oco_problem *problem, oco_parameters *parameters, oco_error *err) {
   (void)err;
   oco_particles_settings *own = settings;
+  for (int axis = 0; axis < problem->setup->dimensions && problem->particle; axis++)
+    if (problem->setup->cells[axis] < problem->particle_reach)
+      oco_parameters_reject(parameters, (const char *[]){"nx", "ny", "nz"}[axis],
+                            "must be at least the problem's .particle_reach, %d", problem->particle_reach);
   if (oco_parameters_given(parameters, "particles")) return OCO_OK;
   own->wanted |= problem->has_own_particles ||
                  (problem->setup->cosmology.particle_density > 0 && problem->place_setup->particles > 0);
@@ -37,7 +42,8 @@ static oco_status explain(const oco_fault *fault, oco_error *err) {
       [OCO_BAD_GIFT] = "the particle hook gave an amount that is not finite, from a particle in",
       [OCO_BAD_SHARE] = "the particle hook gave oco_take a share that is not in [0, 1), for a particle in",
       [OCO_OUT_OF_REACH] = "a hook went further than .particle_reach from",
-      [OCO_OVERDRAWN_PARTICLE] = "the particle hook gave away more mass than there was in a particle in",
+      [OCO_OVERDRAWN_PARTICLE] =
+          "the particle hook gave away more mass than there was, or momentum with no mass left, from a particle in",
       [OCO_BAD_FORMING] =
           "the form hook gave a number that is not finite, or a mass that is negative or no less than that of",
       [OCO_GIFT_IN_FORMING] = "the form hook may only look, but called oco_give or oco_take in"};
@@ -103,11 +109,11 @@ static oco_particles_options options_of(const oco_fluid_options *fluid, const oc
   return oco_particle_options_of(fluid, names, OCO_PARTICLE_OWN + own->attributes);
 }
 
-/// A cloud's part past a wall is mirrored back.
+/// A cloud's part past a face is mirrored back, unless that is periodic.
 static oco_deposit_options mass_options(const oco_fluid_options *fluid) {
   oco_deposit_options options = {0};
   for (int face = 0; face < 2 * fluid->scheme.dimensions; face++)
-    options.mirrors[face / 2][face % 2] = oco_is_wall(oco_face_kind(fluid, face));
+    options.mirrors[face / 2][face % 2] = oco_face_kind(fluid, face) != OCO_PERIODIC;
   return options;
 }
 
@@ -134,7 +140,7 @@ static oco_status create(oco_state *state, void **self, oco_error *err) {
   oco_status status =
       oco_agree(state->comm, own ? OCO_OK : oco_fail(err, OCO_ERR_MEMORY, "no memory for particles"), err);
   if (!own || status != OCO_OK) return status;
-  own->settings = settings;
+  *own = (oco_massive){settings, .next_id = OCO_FIRST_FORMED_ID};
   if (state->options.is_sample) return OCO_OK;
   const char *names[OCO_PARTICLE_OWN + OCO_MAX_PARTICLE_ATTRIBUTES];
   const oco_particles_options options =
@@ -164,7 +170,7 @@ static oco_status start(oco_state *state, void *self, unsigned loaded, oco_error
 static oco_status take_stock(oco_state *state, oco_massive *own, oco_error *err) {
   oco_particles *particles = state->particles[OCO_MASSIVE];
   double least;
-  oco_status status = oco_particles_migrate(particles, OCO_ALL_PARTICLES, NULL, err);
+  oco_status status = oco_migrate_massive(state, own, OCO_ALL_PARTICLES, err);
   if (status == OCO_OK)
     status =
         find_least(oco_each_particle(particles), oco_particles_attribute(particles, OCO_PARTICLE_MASS), &least, err);
@@ -217,6 +223,7 @@ static oco_status derive(oco_state *state, void *self, oco_error *err) {
 static oco_status drift(oco_state *state, void *self, oco_tick tick, oco_error *err) {
   oco_massive *own = self;
   own->drifted = tick.dt;
+  own->hooks_done = 0;
   const oco_status status = move(state, own, "drift", tick.dt / 2, state->expansion.drag[0], err);
   return status == OCO_OK ? oco_settle_particles(state, OCO_MASSIVE, NULL, err) : status;
 }
@@ -256,6 +263,31 @@ static oco_status measure(oco_state *state, void *self, double *values, oco_erro
   return status;
 }
 
+static void save(const oco_state *state, const void *self, oco_attributes *attributes) {
+  const oco_massive *own = self;
+  if (own->settings->forms) oco_attributes_put_integer(attributes, "next_formed_id", own->next_id);
+  if (state->ending_is_due) oco_attributes_put_integer(attributes, "particle_hooks_done", own->hooks_done);
+}
+
+static oco_status load(oco_state *state, void *self, const oco_snapshot *file, oco_error *err) {
+  oco_massive *own = self;
+  const oco_particles *particles = state->particles[OCO_MASSIVE];
+  int64_t done = 0;
+  oco_attributes_get(&file->header.attributes, "particle_hooks_done", OCO_INT64, 1, &done);
+  oco_attributes_get(&file->header.attributes, "next_formed_id", OCO_INT64, 1, &own->next_id);
+  own->hooks_done = done > 0 ? 1 + (done > 1) : 0;
+  if (!particles || !own->settings->forms) return OCO_OK;
+
+  double most = 0;
+  const oco_status status = find_last_id(oco_each_particle(particles), oco_particles_ids(particles), &most, err);
+  if (status == OCO_OK && fmax(most, (double)own->next_id) > 0x1p62)
+    return oco_fail(err, OCO_ERR_INPUT, "the ids of the particles of '%s' pass 2^62, which leaves the form hook none",
+                    file->path.text);
+  if (status == OCO_OK && fmax(most, 0) >= (double)own->next_id)
+    own->next_id = (int64_t)nextafter(fmax(most, 0), INFINITY) + 1;
+  return status;
+}
+
 const oco_package oco_package_particles = {
     .title = "Massive particles",
     .cholla_flag = "PARTICLES",
@@ -275,4 +307,6 @@ const oco_package oco_package_particles = {
     .end_step = end_step,
     .add_mass = add_mass,
     .measure = measure,
+    .save = save,
+    .load = load,
 };

@@ -14,8 +14,37 @@ typedef struct {
 
 _Static_assert(offsetof(oco_particle, id) == MOST_COLUMNS * sizeof(double), "a particle starts with its columns");
 
-static oco_status fill(const oco_problem *problem, int64_t first, int64_t *count, int64_t room, batch b,
-                       oco_error *err) {
+static oco_status check_placed(const oco_fluid_options *fluid, const oco_setup *setup, const oco_particle *one,
+                               int64_t id, oco_error *err) {
+  if (!(one->mass >= 0) || !isfinite(one->x + one->y + one->z + one->vx + one->vy + one->vz + one->mass))
+    return oco_fail(err, OCO_ERR_INPUT,
+                    "the hook .place gave particle %" PRId64 " a negative mass, or a number that is not finite", id);
+  for (int face = 0; face < 2 * setup->dimensions; face++) {
+    const int axis = face / 2;
+    const double x = (double[]){one->x, one->y, one->z}[axis];
+    const bool is_past = face % 2 ? x > setup->lower[axis] + setup->length[axis] : x < setup->lower[axis];
+    if (is_past && oco_face_kind(fluid, face) != OCO_PERIODIC && !oco_is_wall(oco_face_kind(fluid, face)))
+      return oco_fail(err, OCO_ERR_INPUT,
+                      "the hook .place put particle %" PRId64
+                      " past an open face of the box, at %c = %g: set its .removed to leave it out",
+                      id, "xyz"[axis], x);
+  }
+  return OCO_OK;
+}
+
+oco_status oco_try_placing(const oco_fluid_options *fluid, const oco_problem *problem, oco_error *err) {
+  const int64_t total = problem->place_setup->particles, stride = total / (1 << 20) + 1;
+  oco_status status = OCO_OK;
+  for (int64_t id = 0; id < total && status == OCO_OK; id += stride) {
+    oco_particle one = {.id = id};
+    problem->place(problem->place_setup, &one);
+    if (!one.removed) status = check_placed(fluid, problem->setup, &one, id, err);
+  }
+  return status;
+}
+
+static oco_status fill(const oco_state *state, int64_t first, int64_t *count, int64_t room, batch b, oco_error *err) {
+  const oco_problem *problem = state->problem;
 #pragma omp parallel for
   for (int64_t n = 0; n < *count; n++) {
     b.particles[n] = (oco_particle){.id = first + n};
@@ -25,10 +54,8 @@ static oco_status fill(const oco_problem *problem, int64_t first, int64_t *count
   for (int64_t n = 0; n < *count; n++) {
     oco_particle one = b.particles[n];
     if (one.removed) continue;
-    if (!(one.mass >= 0) || !isfinite(one.x + one.y + one.z + one.vx + one.vy + one.vz + one.mass))
-      return oco_fail(err, OCO_ERR_INPUT,
-                      "the hook .place gave particle %" PRId64 " a negative mass, or a number that is not finite",
-                      first + n);
+    const oco_status status = check_placed(&state->options, problem->setup, &one, first + n, err);
+    if (status != OCO_OK) return status;
     one.mass = fabs(one.mass);
     for (int column = 0; column < MOST_COLUMNS; column++)
       memcpy(&b.columns[column * room + kept], (const char *)&one + column * sizeof(double), sizeof(double));
@@ -46,7 +73,7 @@ static oco_status add(oco_state *state, int64_t count, int64_t room, batch b, oc
   const oco_status status = oco_particles_add(state->particles[OCO_MASSIVE], &arrays, &losses, err);
   if (status != OCO_OK || losses.escaped.count == 0) return status;
   return oco_fail(err, OCO_ERR_INPUT,
-                  "the hook .place put a particle past an open face of the box: set its .removed to leave it out");
+                  "the hook .place put a particle so far past a wall that its image is past an open face");
 }
 
 oco_status oco_place_particles(oco_state *state, oco_error *err) {
@@ -64,7 +91,7 @@ oco_status oco_place_particles(oco_state *state, oco_error *err) {
   if (status == OCO_OK) status = oco_particles_reserve(state->particles[OCO_MASSIVE], share, err);
   for (int64_t next = first; next < first + share && status == OCO_OK; next += room) {
     int64_t count = end - next < room ? end - next : room;
-    status = oco_agree(state->comm, fill(problem, next, &count, room, b, err), err);
+    status = oco_agree(state->comm, fill(state, next, &count, room, b, err), err);
     if (status == OCO_OK) status = add(state, count, room, b, err);
   }
   oco_free(b.particles);

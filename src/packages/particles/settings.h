@@ -48,7 +48,8 @@ enum {
 /// The maxima of its passes.
 enum { OCO_PARTICLE_RATE, OCO_PARTICLES_CHANGE };
 
-/// A gift has mass, momentum and energy, and then scalars, whose sizes are added up as one. The claims come last.
+/// A gift has mass, momentum and energy, and then scalars and its heat, whose sizes are added up as one. The claims
+/// come last.
 enum { OCO_GIFT_SCALARS = 5, OCO_GIFT_CLAIMS, OCO_GIFT_SUMS };
 
 /// The codes of its fault.

@@ -71,9 +71,15 @@ static oco_status start(oco_state *state, void *self, unsigned loaded, oco_error
   return status == OCO_OK ? oco_settle_particles(state, OCO_TRACERS, NULL, err) : status;
 }
 
+static void tally(oco_state *state, const oco_tracers_settings *own, const oco_particle_losses *losses) {
+  if (oco_rank(state->comm) == 0) oco_exact_add(&oco_kept_sums(state)[own->left], (double)losses->escaped.count);
+}
+
 static oco_status derive(oco_state *state, void *self, oco_error *err) {
-  (void)self;
-  return oco_particles_migrate(state->particles[OCO_TRACERS], OCO_ALL_PARTICLES, NULL, err);
+  oco_particle_losses losses = {0};
+  const oco_status status = oco_particles_migrate(state->particles[OCO_TRACERS], OCO_ALL_PARTICLES, &losses, err);
+  tally(state, self, &losses);
+  return status;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): a hook's signature
@@ -84,7 +90,7 @@ static oco_status follow(oco_state *state, void *self, bool *changed, oco_error 
   ready(state, own, (oco_tracer_arguments){0});
   oco_status status = oco_run_on_particles(state, OCO_TRACERS, "trace", err);
   if (status == OCO_OK) status = oco_settle_particles(state, OCO_TRACERS, &losses, err);
-  if (oco_rank(state->comm) == 0) oco_exact_add(&oco_kept_sums(state)[own->left], (double)losses.escaped.count);
+  tally(state, own, &losses);
   return status;
 }
 

@@ -1,15 +1,17 @@
-// One particle in the middle of the box, which explodes once in still gas, or else makes a mistake. Or sinks lie there.
+// One particle in the middle of the box, which explodes once in uniform gas, or else makes a mistake. Or sinks lie
+// there.
 #include <math.h>
 #include <ocotillo/problem.h>
 
 typedef struct {
   int fault, sinks;
-  double share;
+  double share, speed;
 } settings;
 
 static const oco_key keys[] = {
     {"fault", OCO_KEY_INTEGER, OCO_MEMBER(settings, fault), "0", NULL, "Which mistake"},
     {"sinks", OCO_KEY_INTEGER, OCO_MEMBER(settings, sinks), "0", NULL, "How many"},
+    {"speed", OCO_KEY_REAL, OCO_MEMBER(settings, speed), "0", NULL, "Of the gas"},
     {"share", OCO_KEY_REAL, OCO_MEMBER(settings, share), "0", NULL, "Of the cell below, which each asks for"}};
 
 static const char *prepare(oco_setup *setup) {
@@ -18,7 +20,10 @@ static const char *prepare(oco_setup *setup) {
   return NULL;
 }
 
-static void initial(const oco_setup *setup, oco_point at, oco_gas *gas) { *gas = (oco_gas){.rho = 1, .p = 1}; }
+static void initial(const oco_setup *setup, oco_point at, oco_gas *gas) {
+  const settings *key = oco_keys(setup);
+  *gas = (oco_gas){.rho = 1, .vx = key->speed, .p = 1};
+}
 
 static void place(const oco_setup *setup, oco_particle *star) { *star = (oco_particle){0.5, 0.5, 0.5, .mass = 1}; }
 

@@ -32,7 +32,14 @@ static inline void initial(const oco_setup *setup, oco_point at, oco_gas *gas) {
   gas->vy = key->speed * noise(setup, at, 2);
   gas->vz = key->speed * noise(setup, at, 3);
   gas->p = key->pressure * (1 + 0.5 * noise(setup, at, 4));
-  for (int n = 0; n < setup->scalars; n++) gas->scalar[n] = 0.5 + 0.5 * noise(setup, at, 5 + n);
+
+  // Chemistry's HI and HeI keep below the fractions that they come with, and HeII below what HeI leaves.
+  double left = 0;
+  for (int n = 0; n < setup->scalars; n++) {
+    const double given = gas->scalar[n], most = given > 0 ? given : left > 0 ? left : 1;
+    gas->scalar[n] = most * (0.5 + 0.5 * noise(setup, at, 5 + n));
+    left = given - gas->scalar[n];
+  }
 
   // No component varies along its own axis, so there is no divergence. None crosses a wall of x.
   const oco_point in_xz = {.i = at.i, .k = at.k}, in_xy = {.i = at.i, .j = at.j};

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from .errors import InputError
 
-Value = str | float | os.PathLike[str]
+Value = str | float | os.PathLike[str] | Sequence[float]
 ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r"})
 
 
@@ -21,6 +21,8 @@ def _spelled(key: str, value: object) -> str:
         return repr(float(value))
     if isinstance(value, str | os.PathLike):
         return f'"{os.fsdecode(value).translate(ESCAPES)}"'
+    if isinstance(value, list | tuple | np.ndarray) and key == "output_redshifts":
+        return f'"{" ".join(repr(float(each)) for each in np.ravel(value))}"'
     raise InputError(f"{key} must be a number, a string or a path, not {value!r}")
 
 

@@ -103,6 +103,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "oco_solver_column_name": (c_char_p, Solver, c_char_p, c_int),
     "oco_solver_view": (STATUS, Solver, c_char_p, POINTER(View)),
     "oco_solver_read": (STATUS, Solver, c_char_p, POINTER(View)),
+    "oco_solver_is_derived": (c_bool, Solver, c_char_p),
+    "oco_solver_derive": (STATUS, Solver),
     "oco_solver_hold": (None, Solver, c_int),
     "oco_solver_measure": (STATUS, Solver, c_char_p, POINTER(c_double)),
 }

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..fields import Cells, derivations
+from ..fields import IONS, Cells, derivations
 from ..parts import Array
 from .arrays import Memory, view_of
 from .block import Block
@@ -176,17 +176,26 @@ class Simulation:
     def _memory(self, name: str, writable: bool) -> Memory:
         if "/" in name:
             raise InputError(f"this run has no column '{name}'; it has: {', '.join(self.columns) or 'no particles'}")
+        if name not in self.fields and name in self._derivations()[0]:
+            raise InputError(f"the run does not store '{name}': gather('{name}') works it out, and set changes the gas")
         return self._handle.lend(name, self._block.dimensions, writable)
+
+    def _is_derived(self, name: str) -> bool:
+        return bool(lib.oco_solver_is_derived(self._handle, c_string(name)))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.fields or name in self.columns
 
     def __getitem__(self, name: str) -> Any:
         """This rank's values of a field, with no copy: a NumPy array on the CPU, and a DeviceArray on the GPU. It
-        always shows the present state, and the next step starts from what is written to it.
+        always shows the present state, and the next step starts from what is written to it. A field that follows from
+        others, such as the potential, is read-only, and follows a write once `gather`, `measure` or a step has run.
 
         One of `columns`, such as "particles/pos_x", is instead a read-only copy on the host, in the order of the ids.
         """
         if name in self.columns:
             return read_column(self._handle, name)
-        return self._memory(name, writable=True).share()
+        return self._memory(name, writable=not self._is_derived(name)).share()
 
     def read(self, name: str) -> Any:
         """The same, but read-only, which spares the next step its check of the state."""
@@ -201,6 +210,8 @@ class Simulation:
             write_column(self._handle, self.comm, name, values)
             return
         with together(self.comm):
+            if self._is_derived(name):
+                raise InputError(f"'{name}' follows from the other fields and the particles, and cannot be set")
             memory = self._memory(name, writable=True)
             own = self._block.share_of(name, values, self._block.stagger_of(memory.shape)).copy(order="F")
         with together(self.comm):
@@ -230,6 +241,8 @@ class Simulation:
         derives from them, such as the pressure. One of `columns` has all particles, in the order of their ids."""
         if name in self.columns:
             return gather_column(self._handle, self.comm, name)
+        self._handle.take_back()
+        call(lib.oco_solver_derive, self._handle)
         with together(self.comm):
             own = self._memory(name, writable=False).on_host() if name in self.fields else self._derive(name)
         stagger = self._block.stagger_of(own.shape)
@@ -244,13 +257,21 @@ class Simulation:
             values = (np.delete(values, -1, axis) + np.delete(values, 0, axis)) / 2
         return values
 
-    def _derive(self, name: str) -> Array:
+    def _derivations(self) -> tuple[list[str], dict[str, Any]]:
+        """The names of the fields that a snapshot would derive, and the attributes that it would need."""
         keys = self.configuration
-        constants: dict[str, float] = {
+        constants: dict[str, Any] = {
             key: float(keys[key]) for key in ("gamma", "sound_speed", "mu", "YHe") if key in keys
         }
         constants["velocity_unit"] = float(keys["length_unit"]) / float(keys["time_unit"])
-        if name not in (derived := derivations(self.fields, constants)):
+        constants["shown_fields"] = " ".join(
+            name for name in self.fields if self._is_derived(name) and name not in IONS
+        )
+        return list(derivations(self.fields, constants)), constants
+
+    def _derive(self, name: str) -> Array:
+        derived, constants = self._derivations()
+        if name not in derived:
             raise InputError(
                 f"this run has no field '{name}'; there are: {', '.join([*self.fields, *derived, *self.columns])}"
             )
