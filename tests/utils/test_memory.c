@@ -60,6 +60,9 @@ Test(memory, a_failure_under_ulimit_tells_what_that_leaves) {
   const struct rlimit tight = {strtoull(pages, NULL, 10) * sysconf(_SC_PAGESIZE) + LEFT, before.rlim_max};
   void *memory;
   cr_assert_eq(setrlimit(RLIMIT_AS, &tight), 0);
+  struct rlimit now;
+  if (getrlimit(RLIMIT_AS, &now) == 0 && now.rlim_cur != tight.rlim_cur)
+    cr_skip_test("needs a ulimit, which qemu-user ignores");
   const oco_status status = oco_allocate(OCO_HOST, 2 * (size_t)LEFT, &memory, &err);
   cr_assert_eq(setrlimit(RLIMIT_AS, &before), 0);
   cr_assert(status == OCO_ERR_MEMORY && strstr(err.message, "ulimit"), "%s", err.message);
