@@ -263,11 +263,16 @@ OCO_INLINED_ oco_triple oco_shares_(oco_cloud cloud, int axis, double quanta) {
   return shares;
 }
 
-/// Spreads an amount of either sign over a cloud. Returns the amount as it was rounded, which the cells' shares add
-/// up to.
+/// Spreads an amount of either sign over a cloud, which must be on the deposit's grid. Returns the amount as it was
+/// rounded, which the cells' shares add up to.
 OCO_INLINED_ double oco_deposit_cloud(oco_deposit_target to, int component, oco_cloud cloud, double amount) {
   const oco_deposit_scale scale = to.scales[component];
-  const double quanta = oco_quanta_(to, scale, cloud.held, amount);
+  bool in_reach = cloud.held;
+  OCO_UP_TO_3_(axis, 3) {
+    const int64_t last = cloud.first[axis] + (int64_t)(cloud.width - 1) * cloud.step[axis];
+    in_reach &= cloud.first[axis] >= to.cells.lo[axis] && last < to.cells.hi[axis];
+  }
+  const double quanta = oco_quanta_(to, scale, in_reach, amount);
   if (quanta == 0) return 0;
   uint64_t *const corner = oco_sum_at_(to, component, cloud.first[0], cloud.first[1], cloud.first[2]);
   const oco_triple planes = oco_shares_(cloud, 2, quanta);

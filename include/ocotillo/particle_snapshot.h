@@ -13,7 +13,7 @@ OCO_API oco_status oco_particle_snapshot_write(const oco_particles *particles, c
 typedef struct oco_particle_snapshot oco_particle_snapshot;
 
 /// Opens the files `path`.R that any number of ranks wrote, or if there are none, the one file `path`. Checks that none
-/// is missing, damaged or from another output. Collective. On failure `*out` is NULL.
+/// is missing, cut short, inconsistent or from another output. Collective. On failure `*out` is NULL.
 OCO_API oco_status oco_particle_snapshot_open(MPI_Comm comm, const char *path, oco_particle_snapshot **out,
                                               oco_error *err);
 
@@ -23,7 +23,7 @@ OCO_API void oco_particle_snapshot_close(oco_particle_snapshot *snapshot);
 /// The particles in all of its files.
 OCO_API int64_t oco_particle_snapshot_total(const oco_particle_snapshot *snapshot);
 
-/// Whether its particles have a dataset of this name.
+/// Whether its particles have a dataset of this name. False if there are no particles.
 OCO_API bool oco_particle_snapshot_has(const oco_particle_snapshot *snapshot, const char *name);
 
 /// The header of one of its files, for oco_snapshot_numbers and oco_snapshot_text. Lasts as long as it is open.

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "io/join.h"
 #include "io/particle_columns.h"
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -14,23 +15,37 @@ static oco_status check_free(const char *path, oco_error *err) {
   return oco_fail(err, OCO_ERR_IO, "'%s' exists; --force replaces it", path);
 }
 
-static oco_status join_particles(const request *r, const oco_snapshot *snapshot, int kind, oco_error *err) {
-  const oco_path output =
-      snapshot->is_of_particles ? oco_path_of("%s", r->output) : oco_particles_beside(r->output, kind);
-  oco_particle_columns columns;
-  oco_status status = oco_columns_open(snapshot, kind, &columns, err);
-  if (status == OCO_OK && columns.files && !r->force) status = check_free(output.text, err);
-  if (status == OCO_OK && columns.files) status = oco_path_prepare(output.text, err);
-  if (status == OCO_OK && columns.files) status = oco_columns_join(&columns, output.text, r->compress, err);
-  oco_columns_close(&columns);
-  return status;
+/// Readers tell a kind of particle by its file's name, and take parts before a joined file.
+static oco_status check_particle_target(const request *r, const oco_particle_columns *columns, int kind,
+                                        const char *target, oco_error *err) {
+  const oco_path own = oco_path_of_part(columns->files->path.text, 0), there = oco_path_of_part(target, 0);
+  struct stat source, other;
+  if (oco_kind_of_particle_file(target) != kind)
+    return oco_fail(err, OCO_ERR_INPUT,
+                    "cannot write '%s': the names of files of tracers, and no others, end in _tracers.h5", target);
+  if (stat(there.text, &other) == 0 &&
+      !(stat(own.text, &source) == 0 && source.st_dev == other.st_dev && source.st_ino == other.st_ino))
+    return oco_fail(err, OCO_ERR_IO, "cannot write '%s': readers would take '%s' in its place", target, there.text);
+  return r->force ? OCO_OK : check_free(target, err);
 }
 
 static oco_status join_one(const request *r, const char *path, oco_error *err) {
   oco_snapshot *snapshot;
+  oco_particle_columns columns[OCO_PARTICLE_FILE_KINDS] = {0};
+  oco_path targets[OCO_PARTICLE_FILE_KINDS];
   oco_status status = oco_output_open(MPI_COMM_SELF, path, &snapshot, err);
-  for (int kind = 0; kind < OCO_PARTICLE_FILE_KINDS && status == OCO_OK; kind++)
-    status = join_particles(r, snapshot, kind, err);
+  for (int kind = 0; kind < OCO_PARTICLE_FILE_KINDS && status == OCO_OK; kind++) {
+    targets[kind] = snapshot->is_of_particles ? oco_path_of("%s", r->output) : oco_particles_beside(r->output, kind);
+    status = oco_columns_open(snapshot, kind, &columns[kind], err);
+    if (status == OCO_OK && columns[kind].files)
+      status = check_particle_target(r, &columns[kind], kind, targets[kind].text, err);
+  }
+  for (int kind = 0; kind < OCO_PARTICLE_FILE_KINDS; kind++) {
+    if (status == OCO_OK && columns[kind].files) status = oco_path_prepare(targets[kind].text, err);
+    if (status == OCO_OK && columns[kind].files)
+      status = oco_columns_join(&columns[kind], targets[kind].text, r->compress, err);
+    oco_columns_close(&columns[kind]);
+  }
   if (status == OCO_OK && !snapshot->is_of_particles) status = oco_join(snapshot, r->output, r->compress, err);
   oco_snapshot_close(snapshot);
   return status;

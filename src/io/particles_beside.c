@@ -17,6 +17,8 @@ oco_path oco_particles_beside(const char *snapshot, int kind) {
   return oco_path_of("%.*s_%s.h5", stem, snapshot, oco_particle_file_kinds[kind]);
 }
 
+int oco_kind_of_particle_file(const char *path) { return ends_with(path, "_tracers.h5"); }
+
 oco_path oco_particle_count_attribute(int kind) { return oco_path_of("n_%s", oco_particle_file_kinds[kind]); }
 
 static oco_path without_rank(const char *path) {
@@ -79,7 +81,7 @@ static oco_status check_belonging(const oco_snapshot *snapshot, const oco_partic
 /// The solver's snapshots say what they have. Any other has what lies beside it.
 static bool has_particles(const oco_snapshot *snapshot, int kind, const char *path) {
   const oco_attributes *attributes = &snapshot->header.attributes;
-  if (snapshot->is_of_particles) return ends_with(path, "_tracers.h5") == (kind == 1);
+  if (snapshot->is_of_particles) return oco_kind_of_particle_file(path) == kind;
   if (!oco_snapshot_text(snapshot, "configuration")) return oco_path_has_files(path);
   return oco_attributes_have(attributes, oco_particle_count_attribute(kind).text) &&
          !oco_attributes_have(attributes, OCO_LACKS_PARTICLES);
@@ -87,8 +89,11 @@ static bool has_particles(const oco_snapshot *snapshot, int kind, const char *pa
 
 oco_status oco_open_particles_of(MPI_Comm comm, const oco_snapshot *snapshot, int kind, oco_particle_snapshot **out,
                                  oco_error *err) {
+  const oco_path whole = without_rank(snapshot->path.text);
   const oco_path path =
-      snapshot->is_of_particles ? snapshot->path : oco_particles_beside(without_rank(snapshot->path.text).text, kind);
+      snapshot->is_of_particles
+          ? snapshot->path
+          : oco_particles_beside(ends_with(whole.text, ".h5") ? whole.text : snapshot->path.text, kind);
   bool has_any = oco_rank(comm) == 0 && has_particles(snapshot, kind, path.text);
   MPI_Bcast(&has_any, 1, MPI_C_BOOL, 0, comm);
   *out = NULL;

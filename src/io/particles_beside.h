@@ -19,3 +19,6 @@ oco_status oco_output_open(MPI_Comm comm, const char *path, oco_snapshot **out, 
 /// Collective.
 oco_status oco_open_particles_of(MPI_Comm comm, const oco_snapshot *snapshot, int kind, oco_particle_snapshot **out,
                                  oco_error *err);
+
+/// Only its name tells.
+int oco_kind_of_particle_file(const char *path);

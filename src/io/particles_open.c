@@ -4,6 +4,7 @@
 #include "utils/ranks.h"
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { MOST_FILES = 1 << 24 };
@@ -73,12 +74,33 @@ static oco_status count_particles(const oco_particle_snapshot *s, const oco_head
   return OCO_OK;
 }
 
-static oco_status inspect_file(const oco_particle_snapshot *s, int number, int64_t *count, oco_error *err) {
+/// Where one of our files lies in its grid.
+typedef struct {
+  int64_t offset[3], number;
+} placing;
+
+static int by_offset(const void *a, const void *b) { return memcmp(a, b, offsetof(placing, number)); }
+
+static oco_status check_no_copies(const oco_particle_snapshot *s, placing *places, oco_error *err) {
+  if (!oco_attributes_have(&s->model.header.attributes, "write_id")) return OCO_OK;
+  qsort(places, s->files, sizeof *places, by_offset);
+  for (int n = 1; n < s->files; n++)
+    if (by_offset(&places[n - 1], &places[n]) == 0)
+      return oco_fail(err, OCO_ERR_INPUT, "'%s' and '%s' are the same part, so another is lost",
+                      oco_particle_file(s, (int)places[n - 1].number).text,
+                      oco_particle_file(s, (int)places[n].number).text);
+  return OCO_OK;
+}
+
+static oco_status inspect_file(const oco_particle_snapshot *s, int number, int64_t *count, placing *place,
+                               oco_error *err) {
   const oco_path path = oco_particle_file(s, number);
   oco_header header = {0};
   oco_status status = oco_header_read(path.text, true, &header, err);
   if (status == OCO_OK) status = check_origin(&s->model, &header, path.text, err);
   if (status == OCO_OK) status = count_particles(s, &header, path.text, count, err);
+  *place = (placing){{-1, number}, number}; // for a file that does not say
+  oco_attributes_get(&header.attributes, "offset", OCO_INT64, 3, place->offset);
   oco_header_free(&header);
   return status;
 }
@@ -100,12 +122,18 @@ static oco_status inspect_files(MPI_Comm comm, oco_particle_snapshot *s, oco_err
   int ranks;
   MPI_Comm_size(comm, &ranks);
   s->starts = calloc(s->files + 1, sizeof *s->starts);
-  if (!s->starts) return oco_agree(comm, oco_fail(err, OCO_ERR_MEMORY, "no memory to open '%s'", s->path.text), err);
-  oco_status status = OCO_OK;
-  for (int number = oco_rank(comm); number < s->files && status == OCO_OK; number += ranks)
-    status = inspect_file(s, number, &s->starts[number + 1], err);
+  placing *places = calloc(s->files, sizeof *places);
+  oco_status status =
+      s->starts && places ? OCO_OK : oco_fail(err, OCO_ERR_MEMORY, "no memory to open '%s'", s->path.text);
+  for (int number = oco_rank(comm); number < s->files && status == OCO_OK && s->starts && places; number += ranks)
+    status = inspect_file(s, number, &s->starts[number + 1], &places[number], err);
   status = oco_agree(comm, status, err);
-  if (status != OCO_OK) return status;
+  if (status == OCO_OK && places) {
+    MPI_Allreduce(MPI_IN_PLACE, places, 4 * s->files, MPI_INT64_T, MPI_SUM, comm);
+    status = check_no_copies(s, places, err);
+  }
+  free(places);
+  if (status != OCO_OK || !s->starts) return status;
   MPI_Allreduce(MPI_IN_PLACE, s->starts, s->files + 1, MPI_INT64_T, MPI_SUM, comm);
   status = add_up(s, err);
 

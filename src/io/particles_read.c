@@ -137,6 +137,20 @@ static oco_status read_share(reading *r, oco_error *err) {
   return status;
 }
 
+/// A periodic grid would fold the particles of a larger box into itself. Another program's header need not say.
+static oco_status check_box(const oco_particle_snapshot *snapshot, const oco_geometry *grid, oco_error *err) {
+  const oco_attributes *attributes = &snapshot->model.header.attributes;
+  double length[3];
+  if (snapshot->tiling.length > 0 || !oco_attributes_have(attributes, "write_id") ||
+      !oco_attributes_get(attributes, "domain", OCO_DOUBLE, 3, length))
+    return OCO_OK;
+  for (int axis = 0; axis < grid->dimensions; axis++)
+    if (grid->periodic[axis] && length[axis] > grid->length[axis] * (1 + 1e-12))
+      return oco_fail(err, OCO_ERR_INPUT, "'%s' is of a box that is %g long in %c, but the grid repeats after %g",
+                      snapshot->path.text, length[axis], "xyz"[axis], grid -> length[axis]);
+  return OCO_OK;
+}
+
 oco_status oco_particle_snapshot_read(const oco_particle_snapshot *snapshot, const double *defaults,
                                       oco_particles *particles, oco_error *err) {
   const int rank = particles->grid->rank, ranks = oco_format_parts(&particles->grid->geometry);
@@ -146,6 +160,7 @@ oco_status oco_particle_snapshot_read(const oco_particle_snapshot *snapshot, con
                .next = share_start(snapshot, rank, ranks),
                .end = share_start(snapshot, rank + 1, ranks)};
   oco_status status = oco_particles_clear(particles, err);
+  if (status == OCO_OK) status = check_box(snapshot, &particles->grid->geometry, err);
   if (status == OCO_OK) oco_particles_make_room(particles, r.end - r.next, NULL); // a guess, which may fail harmlessly
   if (status == OCO_OK) status = read_share(&r, err);
   if (status != OCO_OK) oco_particles_clear(particles, NULL);

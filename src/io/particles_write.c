@@ -107,6 +107,8 @@ oco_status oco_particle_snapshot_write(const oco_particles *particles, const cha
   oco_array *arrays = NULL;
   oco_attributes attributes = {0};
   oco_status status = oco_request_gather(particles->grid, path, contents, &arrays, &attributes, err);
+  if (status == OCO_OK && !*oco_path_base(path))
+    status = oco_fail(err, OCO_ERR_INPUT, "'%s' is not the name of a file", path);
   if (status == OCO_OK) status = check_contents(contents, &attributes, err);
   status = oco_agree(particles->grid->comm, status, err);
   if (status == OCO_OK)

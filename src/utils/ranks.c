@@ -1,6 +1,7 @@
 #include "utils/ranks.h"
 #include "utils/h5_library.h"
 #include <stdlib.h>
+#include <string.h>
 
 static bool started_here;
 
@@ -42,4 +43,11 @@ int oco_rank(MPI_Comm comm) {
   int rank = -1;
   if (oco_comm_check(comm, NULL) == OCO_OK) MPI_Comm_rank(comm, &rank);
   return rank;
+}
+
+bool oco_is_as_on_first_rank(MPI_Comm comm, const void *bytes, size_t count) {
+  char first[8192];
+  memcpy(first, bytes, count);
+  MPI_Bcast(first, (int)count, MPI_BYTE, 0, comm);
+  return memcmp(first, bytes, count) == 0;
 }

@@ -394,3 +394,39 @@ Test(deposit, the_forecast_is_what_it_takes_and_bad_options_are_refused, .init =
     REQUIRE_ERROR(oco_deposit_create(f.grid, &bad[n], &none, &err), OCO_ERR_INPUT, words[n]);
   close_field(f);
 }
+
+Test(deposit, a_cloud_of_another_grid_and_an_amount_after_the_end_are_refused, .init = start_mpi, .fini = end_mpi) {
+  oco_error err;
+  const field_copy f = open_field((oco_grid_options){.cells = {8}, .periodic = {true}, .backend = OCO_BACKEND_CPU},
+                                  (oco_field_options){0});
+  const oco_locator finer = {1, {0}, {1}, {1}, {32}, {32}, {0}, {32}};
+  oco_deposit *deposit;
+  REQUIRE_OK(oco_deposit_create(f.grid, NULL, &deposit, &err));
+  REQUIRE_OK(oco_deposit_begin(deposit, &(oco_amounts){2, 1}, &err));
+  const oco_deposit_target target = oco_deposit_target_of(deposit);
+  cr_expect_eq(oco_deposit_cloud(target, 0, oco_cloud_at(finer, (oco_triple){{0.9}}, OCO_CIC), 1), 0);
+  REQUIRE_ERROR(oco_deposit_end(deposit, &err), OCO_ERR_INPUT, "outside its cells");
+
+  REQUIRE_OK(oco_deposit_begin(deposit, &(oco_amounts){2, 1}, &err));
+  REQUIRE_OK(oco_deposit_end(deposit, &err));
+  oco_deposit_in_cell(target, 0, (oco_index){3, 0, 0}, 1);
+  REQUIRE_ERROR(oco_deposit_store(deposit, 0, 1, oco_field_view(f.field, 0), &err), OCO_ERR_INPUT, "after its end");
+  oco_deposit_destroy(deposit);
+  close_field(f);
+}
+
+MPI_TEST(deposit, ranks_that_differ_in_attributes_or_ghosts_are_refused, 2) {
+  oco_error err;
+  const field_copy f = open_field((oco_grid_options){.cells = {8}, .periodic = {true}, .backend = OCO_BACKEND_CPU},
+                                  (oco_field_options){0});
+  const char *const names[] = {"a", "b", "a"};
+  oco_particles *particles;
+  oco_fft *fft;
+  REQUIRE_ERROR(oco_particles_create(f.grid,
+                                     &(oco_particles_options){names + oco_rank(MPI_COMM_WORLD), .attribute_count = 2},
+                                     &particles, &err),
+                OCO_ERR_INPUT, "the same attributes");
+  REQUIRE_ERROR(oco_fft_create(f.grid, &(oco_fft_options){oco_rank(MPI_COMM_WORLD)}, &fft, &err), OCO_ERR_INPUT,
+                "the same ghosts");
+  close_field(f);
+}

@@ -150,6 +150,10 @@ def swap_for_earlier(path):
     shutil.copy(path.parents[1] / "3" / path.name.replace("4", "3", 1), path)
 
 
+def swap_for_another_part(path):
+    shutil.copy(path.with_suffix(".2"), path)
+
+
 def lose_a_column(path):
     with h5py.File(path, "r+") as file:
         del file["vel_x"]
@@ -166,7 +170,8 @@ def swap_all(path):
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda path: path.unlink(), cut_short, swap_for_earlier, lose_a_column, lose_all, swap_all]
+    "damage",
+    [lambda path: path.unlink(), cut_short, swap_for_earlier, swap_for_another_part, lose_a_column, lose_all, swap_all],
 )
 def test_damaged_files_are_refused_by_name(ocotillo, runs, out, damage):
     damage(out / "4/4_particles.h5.1")
@@ -176,3 +181,13 @@ def test_damaged_files_are_refused_by_name(ocotillo, runs, out, damage):
     assert name in ocotillo("diff", runs / "one/4", "out/4", status=2).stderr
     assert name in ocotillo.fails("concat", "out/4", "-o", "joined.h5")
     assert not list(ocotillo.folder.glob("joined*"))
+
+
+def test_concat_writes_nothing_that_readers_would_pass_over_or_misread(ocotillo, out):
+    assert "readers would take" in ocotillo.fails("concat", "out/2/2_particles.h5", "-o", "out/3/3_particles.h5")
+    assert "end in _tracers.h5" in ocotillo.fails("concat", "out/2/2_tracers.h5", "-o", "moved.h5")
+    (ocotillo.folder / "a_tracers.h5").touch()
+    assert "exists" in ocotillo.fails("concat", "out/2", "-o", "a.h5")
+    assert not (ocotillo.folder / "a_particles.h5").exists()
+    ocotillo("concat", "out/2", "-o", "run.1")
+    ocotillo("diff", "out/2", "run.1")

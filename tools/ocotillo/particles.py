@@ -51,6 +51,7 @@ class Particles(Mapping[str, NDArray[Any]]):
             files = [Path(f"{path}.{rank}") for rank in range(prod(self.attributes["nprocs"]))]
         else:
             files = list(takewhile(Path.exists, (Path(f"{path}.{rank}") for rank in count())))
+        self._offsets: dict[object, Path] = {}
         self._counts = {each: self._inspect(each) for each in files}
         self.count = sum(self._counts.values())
         if self.attributes.get("n_particles_total", self.count) != self.count:
@@ -70,6 +71,8 @@ class Particles(Mapping[str, NDArray[Any]]):
         for name in ("write_id", "nprocs", "dims", "t", "n_step"):
             if own.get(name) != self.attributes.get(name):
                 raise SnapshotError(f"'{path}' belongs to another run or snapshot: its {name} differs")
+        if "write_id" in own and (twin := self._offsets.setdefault(own.get("offset", path), path)) != path:
+            raise SnapshotError(f"'{twin}' and '{path}' are the same part, so another is lost")
         if own.get("n_particles_local", held) != held:
             raise SnapshotError(f"'{path}' says that it has {own['n_particles_local']} particles, but has {held}")
         return int(held)

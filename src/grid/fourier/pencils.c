@@ -1,5 +1,6 @@
 #include "grid/fourier/pencils.h"
 #include "grid/transport/all_to_all.h"
+#include "utils/ranks.h"
 #include <ocotillo/memory.h>
 
 static int buffer_of(oco_stage stage) { return stage % 2 ? OCO_ODD_STAGES : OCO_EVEN_STAGES; }
@@ -98,6 +99,8 @@ oco_status oco_pencils_open(oco_pencils *pencils, const oco_grid *grid, const oc
   outline(pencils, layout, grid->message_self > 0);
   pencils->transformer = grid->geometry.backend == OCO_BACKEND_GPU ? &oco_cufft_transformer : &oco_fftw_transformer;
   oco_status status = oco_worker_open(&pencils->worker, grid, err);
+  if (!oco_is_as_on_first_rank(grid->comm, &layout->ghosts, sizeof layout->ghosts) && status == OCO_OK)
+    status = oco_fail(err, OCO_ERR_INPUT, "all ranks must ask a transform for the same ghosts");
   if (status == OCO_OK) status = pencils->transformer->find(err);
   if (status == OCO_OK) status = allocate(pencils, err);
   for (oco_stage stage = OCO_X_LINES; stage <= layout->last; stage++) {

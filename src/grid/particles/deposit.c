@@ -74,7 +74,7 @@ static int words_for(const oco_deposit *deposit, const oco_amounts *amounts) {
 }
 
 /// The finest quantum that the total allows among those that are the least amount times a power of two. So particles
-/// of equal mass lose nothing to rounding.
+/// of equal mass lose at most their last bit.
 static oco_deposit_scale scale_for(oco_amounts amounts, int words) {
   int unused, exponent;
   const double digits = frexp(amounts.least > 0 ? amounts.least : 1, &unused);
@@ -205,6 +205,8 @@ static oco_status report_faults(const oco_deposit *deposit, oco_error *err) {
   int64_t faults[OCO_DEPOSIT_FAULTS];
   const oco_status status = oco_copy(faults, deposit->on_backend->faults, sizeof faults, err);
   if (status != OCO_OK) return status;
+  if (deposit->state == ENDED && (faults[OCO_DEPOSIT_ASTRAY] || faults[OCO_DEPOSIT_TOO_LARGE]))
+    return oco_fail(err, OCO_ERR_INPUT, "this deposit was given an amount after its end: begin it again first");
   if (faults[OCO_DEPOSIT_ASTRAY])
     return oco_fail(err, OCO_ERR_INPUT,
                     "rank %d was given an amount to deposit outside its cells and ghosts: migrate the particles first",
@@ -214,10 +216,17 @@ static oco_status report_faults(const oco_deposit *deposit, oco_error *err) {
   return OCO_OK;
 }
 
+/// With scales of zero, a loop's amounts are refused.
+static oco_status close_to_loops(const oco_deposit *deposit, oco_error *err) {
+  static const control closed;
+  return oco_copy(deposit->on_backend, &closed, sizeof closed, err);
+}
+
 oco_status oco_deposit_end(oco_deposit *deposit, oco_error *err) {
   if (deposit->state != BEGUN) return oco_fail(err, OCO_ERR_INPUT, "this deposit has not begun");
   oco_status status = oco_fold_run(&deposit->fold, oco_deposit_target_of(deposit), err);
   if (status == OCO_OK) status = report_faults(deposit, err);
+  if (status == OCO_OK) status = close_to_loops(deposit, err);
   status = oco_agree(deposit->fold.grid->comm, status, err);
   deposit->state = status == OCO_OK ? ENDED : IDLE;
   return status;
@@ -229,6 +238,8 @@ static oco_status store(const oco_deposit *deposit, int component, double factor
   if (component < 0 || component >= deposit->fold.components)
     return oco_fail(err, OCO_ERR_INPUT, "a deposit of %d components has no component %d", deposit->fold.components,
                     component);
+  const oco_status status = report_faults(deposit, err);
+  if (status != OCO_OK) return status;
   const double quantum = deposit->on_host.scales[component].quantum;
   return (to.type == OCO_FLOAT ? store_floats : store_doubles)(
       oco_cells(deposit->fold.grid), oco_deposit_target_of(deposit), component, quantum, factor, adds, to, err);

@@ -1,6 +1,7 @@
 // Creates a set of particles, and grows it.
 #include "grid/particles/storage.h"
 #include "grid/particles/sort_scratch.h"
+#include "utils/ranks.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -129,9 +130,8 @@ oco_status oco_particles_create(const oco_grid *grid, const oco_particles_option
   if (status == OCO_OK)
     status = oco_allocate(particles->space, sizeof(oco_particle_notes), (void **)&particles->table.notes, err);
   if (status == OCO_OK) status = reallocate(particles, 0, err);
-  int first = particles->columns;
-  MPI_Bcast(&first, 1, MPI_INT, 0, grid->comm);
-  if (status == OCO_OK && first != particles->columns)
+  _Static_assert(sizeof particles->names <= 8192, "they are compared at once");
+  if (!oco_is_as_on_first_rank(grid->comm, particles->names, sizeof particles->names) && status == OCO_OK)
     status = oco_fail(err, OCO_ERR_INPUT, "all ranks must give their particles the same attributes");
   status = oco_agree(grid->comm, status, err);
   if (status == OCO_OK)

@@ -1,15 +1,16 @@
 #include "grid/transport/errand.h"
 #include "utils/driver.h"
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-/// Whichever of the two threads is the later to let go of the errand frees it.
+/// Returns whether the other thread has done so already. The later of the two frees the errand.
+static bool let_go(oco_errand *errand) { return ++errand->released == 2; }
+
 static void *run(void *argument) {
   oco_errand *errand = argument;
   if (oco_gpu_enter(&errand->failure) == OCO_OK) errand->call(errand, &errand->failure);
-  if (atomic_exchange(&errand->has_one_owner, true)) {
+  if (let_go(errand)) {
     errand->undo(errand);
     free(errand);
   }
@@ -20,8 +21,8 @@ oco_status oco_errand_run(oco_errand *errand, oco_alarm *alarm, bool *heard, oco
   pthread_t thread;
   *heard = false;
   if (pthread_create(&thread, NULL, run, errand) != 0) return oco_fail(err, OCO_ERR_MEMORY, "no memory for a thread");
-  for (; !errand->has_one_owner && !*heard; usleep(200)) *heard = oco_alarm_listen(alarm, err) != OCO_OK;
-  if (*heard && !atomic_exchange(&errand->has_one_owner, true)) {
+  for (; errand->released == 0 && !*heard; usleep(200)) *heard = oco_alarm_listen(alarm, err) != OCO_OK;
+  if (*heard && !let_go(errand)) {
     pthread_detach(thread);
     return OCO_ERR_DEVICE;
   }

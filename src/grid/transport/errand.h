@@ -9,7 +9,7 @@ struct oco_errand {
   oco_status (*call)(oco_errand *self, oco_error *err);
   void (*undo)(oco_errand *self); ///< on its thread, if it ends after it was left behind
   oco_error failure;
-  _Atomic bool has_one_owner;
+  _Atomic int released; ///< by so many of its two threads
 };
 
 /// Makes the call, with the GPU current, and listens for the alarm meanwhile. If that comes first, `*heard` is set,
