@@ -25,6 +25,7 @@ typedef struct {
   bool advected;
   bool own_ghosts; ///< of an auxiliary one: its package fills them, or needs none
 
+  bool joins_previous; ///< of an advected one: refinement keeps the sum of its fraction and the last one's in range too
   bool is_started_by_package; ///< which a built-in set-up leaves alone
   double start_fraction;      ///< of an advected one, where a start sets none
 } oco_variable;

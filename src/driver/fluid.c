@@ -139,7 +139,7 @@ oco_status oco_fluid_complete_start(oco_fluid *fluid, unsigned loaded, oco_error
 void oco_fluid_prove(oco_fluid *fluid) { fluid->proven = true; }
 
 oco_status oco_fluid_fill_ghosts(oco_fluid *fluid, oco_error *err) {
-  return oco_fill_ghosts_between_steps(&fluid->state, err);
+  return oco_fill_ghosts_between_steps(&fluid->state, false, err);
 }
 
 oco_status oco_fluid_before_output(oco_fluid *fluid, oco_error *err) {

@@ -71,6 +71,14 @@ static void fill_faces(oco_state *state, oco_field *field, bool viscous, oco_box
     if (!state->geometry->periodic[axis]) fill_along(state, field, axis, viscous, within);
   OCO_EACH_PACKAGE(state, it)
     if (it->hooks->fill_ghosts) it->hooks->fill_ghosts(state, it->self, field, within);
+
+  // A custom face has filled the edges that it shares with a wall. Unless these are mirror images too, the wall leaks.
+  const oco_fluid_options *options = &state->options;
+  for (int axis = 0; axis < state->geometry->dimensions; axis++) {
+    const bool mirrors[] = {oco_is_mirror(options->boundary[axis][0]), oco_is_mirror(options->boundary[axis][1])};
+    if (oco_faces_that(options, oco_is_custom) & ~(3U << 2 * axis))
+      fill_by_library(state, field, options->registry.variables, axis, mirrors, viscous, within);
+  }
 }
 
 void oco_fill_boundaries(oco_state *state, oco_field *field, oco_box within) {
@@ -81,10 +89,10 @@ void oco_fill_viscous_boundaries(oco_state *state, oco_field *field) {
   fill_faces(state, field, true, oco_all_cells(state));
 }
 
-oco_status oco_fill_ghosts_between_steps(oco_state *state, oco_error *err) {
+oco_status oco_fill_ghosts_between_steps(oco_state *state, bool viscous, oco_error *err) {
   oco_take_idle_slot(state, false);
   oco_field_exchange(state->now, oco_trouble(state));
-  oco_fill_boundaries(state, state->now, oco_all_cells(state));
+  fill_faces(state, state->now, viscous, oco_all_cells(state));
   oco_fetch_records(state, 0, 1, false);
   return oco_agree_on_record(state, 0, NULL, err);
 }

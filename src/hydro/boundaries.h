@@ -14,7 +14,7 @@ void oco_fill_boundaries(oco_state *state, oco_field *field, oco_box within);
 void oco_fill_viscous_boundaries(oco_state *state, oco_field *field);
 
 /// Fills all ghosts of the present state. It changes no later result. Collective.
-oco_status oco_fill_ghosts_between_steps(oco_state *state, oco_error *err);
+oco_status oco_fill_ghosts_between_steps(oco_state *state, bool viscous, oco_error *err);
 
 /// Fills all ghosts of the auxiliary variables that leave that to others. Collective.
 void oco_fill_auxiliary_ghosts(oco_state *state);

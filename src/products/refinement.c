@@ -37,6 +37,7 @@ static double density(const oco_content *cell, int n) { return (void)n, cell->rh
 static double heat(const oco_content *cell, int n) { return (void)n, cell->heat; }
 static double velocity(const oco_content *cell, int axis) { return cell->momentum[axis] / cell->rho; }
 static double fraction(const oco_content *cell, int n) { return cell->others[n] / cell->rho; }
+static double joint_fraction(const oco_content *cell, int n) { return fraction(cell, n - 1) + fraction(cell, n); }
 static double other(const oco_content *cell, int n) { return cell->others[n]; }
 static double field(const oco_content *cell, int face) { return cell->field[face / 2][face % 2]; }
 
@@ -102,6 +103,13 @@ static void find_others(const oco_refinement *r, oco_stencil stencil, oco_profil
   for (int n = 0; n < r->others; n++) {
     const sample s = sample_of(stencil, n < r->scalars ? fraction : other, n, -1);
     p->others[n] = n < r->species ? scaled(s.line, share) : limited(r, s, n < r->scalars ? p->centre_of_mass : middle);
+    if (!r->variables[n].joins_previous) continue;
+    const sample previous = sample_of(stencil, fraction, n - 1, -1), both = sample_of(stencil, joint_fraction, n, -1);
+    const double joint =
+        fmin(fmin(share_in_range(r, previous, p->centre_of_mass), share_in_range(r, s, p->centre_of_mass)),
+             share_in_range(r, both, p->centre_of_mass));
+    p->others[n - 1] = scaled(previous.line, joint);
+    p->others[n] = scaled(s.line, joint);
   }
 }
 

@@ -16,7 +16,8 @@ typedef struct {
   int64_t factor[3];
   double spacing[3];
   bool has_energy;
-  int species, scalars, others; ///< how many of the first `others` are species, are scalars, and there are
+  int species, scalars, others;  ///< how many of the first `others` are species, are scalars, and there are
+  const oco_variable *variables; ///< of the `others`
 } oco_refinement;
 
 /// A coarse cell, and those below and above it along each axis. Past a face of the grid it is its own neighbour.

@@ -301,7 +301,8 @@ oco_status oco_convert_start(const oco_start *start, const oco_match *match, oco
   const int variables = oco_is_refined(match) ? registry->variable_count : registry->evolved;
   conversion c = {start, match, state, scheme,
                   .refinement = {scheme.dimensions, .has_energy = oco_has_energy(scheme), .species = scheme.species,
-                                 .scalars = scheme.scalars, .others = variables - oco_scalar_index(scheme)}};
+                                 .scalars = scheme.scalars, .others = variables - oco_scalar_index(scheme),
+                                 .variables = &registry->variables[oco_scalar_index(scheme)]}};
   EACH_AXIS(axis) {
     c.refinement.factor[axis] = match->factor[axis];
     c.refinement.spacing[axis] = state->geometry->spacing[axis] * (double)match->factor[axis];

@@ -2,6 +2,7 @@
 #include "io/reader.h"
 #include "products/snapshot.h"
 #include "products/start_conversion.h"
+#include "products/start_ends.h"
 #include "products/start_particles.h"
 
 static oco_status restore_ledger(const oco_start *start, oco_fluid *fluid, oco_error *err) {
@@ -59,6 +60,7 @@ oco_status oco_start_load(const oco_start *start, oco_fluid *fluid, oco_error *e
   oco_state *state = oco_fluid_state(fluid);
   oco_match match;
   oco_status status = oco_start_match(start, state->geometry->cells, &state->options, state->problem, &match, err);
+  if (status == OCO_OK && !state->options.no_gas) status = oco_check_periodic_ends(start, &match, state, err);
   if (status != OCO_OK) return status;
   if (!state->options.no_gas) status = read_variables(start, &match, fluid, err);
   for (int kind = 0; kind < OCO_PARTICLE_KINDS && status == OCO_OK; kind++)

@@ -2,6 +2,7 @@
 #include "driver/packages.h"
 #include "io/parameters.h"
 #include "io/reader.h"
+#include "packages/settings.h"
 #include "problems/builtins.h"
 #include "problems/reserved.h"
 #include "products/start_match.h"
@@ -157,6 +158,12 @@ static void compare_macro_flags(const oco_start *file, const oco_fluid_options *
       warn_if_left_off(file, others[i].flag, others[i].meaning, warnings);
 }
 
+static bool loads_own_particles(const oco_start *file, const oco_fluid_options *fluid) {
+  const oco_settings *settings = oco_all_settings(fluid);
+  return file->configuration && ((settings->is_on.particles && file->particles[OCO_MASSIVE] > 0) ||
+                                 (settings->is_on.tracers && file->particles[OCO_TRACERS] > 0));
+}
+
 /// A resumed run must keep its box. Read_Grid may move or scale it, as in Cholla, unless it has particles of
 /// our own, which would stay where they were.
 static oco_status compare_boxes(const oco_origin *origin, const oco_config *config, FILE *warnings, oco_error *err) {
@@ -173,9 +180,10 @@ static oco_status compare_boxes(const oco_origin *origin, const oco_config *conf
       oco_fail(&change, OCO_ERR_INPUT, "the grid has changed: %c%s is %.15g, but %.15g in '%s'", "xyz"[axis],
                sides[side].key, sides[side].values[axis], saved[axis], origin->file.path);
       if (origin->kind == OCO_FROM_OUTDIR) return oco_fail(err, change.code, "cannot resume: %s", change.message);
-      if (origin->file.configuration &&
-          fmax(origin->file.particles[OCO_MASSIVE], origin->file.particles[OCO_TRACERS]) > 0)
-        return oco_fail(err, change.code, "%s, whose particles would not follow it", change.message);
+      if (loads_own_particles(&origin->file, &config->fluid))
+        return oco_fail(err, change.code,
+                        "%s, whose particles would not follow it; particles=0 and n_tracers=0 drop them",
+                        change.message);
       fprintf(warnings, "%s\n", change.message);
     }
   }

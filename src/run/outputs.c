@@ -16,7 +16,7 @@ bool oco_is_at_end(const oco_config *config, oco_clock clock) {
 
 bool oco_has_ended(const oco_simulation *simulation) {
   const oco_state *state = oco_fluid_state(simulation->fluid);
-  return oco_is_stopped(state) || oco_is_at_end(&simulation->plan.config, state->clock);
+  return !state->ending_is_due && (oco_is_stopped(state) || oco_is_at_end(&simulation->plan.config, state->clock));
 }
 
 bool oco_leaves_particles_out(const oco_config *config) {

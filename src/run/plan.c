@@ -73,7 +73,7 @@ static oco_status time_the_expansion(oco_plan *plan, oco_error *err) {
   if (status != OCO_OK) return status;
   int count;
   const oco_landmark *marks = oco_landmarks(fluid, plan->problem, &count);
-  if (!file->file && plan->config.tout > 0 && plan->config.tout < marks[0].t)
+  if (plan->origin.kind != OCO_FROM_OUTDIR && plan->config.tout > 0 && plan->config.tout < marks[0].t)
     oco_parameters_reject(plan->parameters, "tout",
                           "is before the start, whose conformal time is %.6g; End_redshift can end the run",
                           marks[0].t);
@@ -135,6 +135,12 @@ static oco_status set_up(oco_plan *plan, const oco_request *request, FILE *warni
                     "particles 'current_a'");
   if (!expands(plan) && plan->origin.file.scale_factor > 0)
     return oco_fail(err, OCO_ERR_INPUT, "'%s' is of an expanding box: give H0, Omega_M and Omega_L",
+                    plan->origin.file.path);
+  if (expands(plan) && plan->config.fluid.no_gas && plan->origin.file.file &&
+      (!plan->origin.file.lacks_gas || plan->origin.file.had_gas))
+    return oco_fail(err, OCO_ERR_INPUT,
+                    "'%s' is of an expanding box with gas, so its particles lack the gas's share of Omega_M: gas=0 "
+                    "needs a start made without gas",
                     plan->origin.file.path);
   status = oco_agree(plan->comm, prepare_problem(plan, warnings, err), err);
   if (request->scheduled && starts_late(plan) && (status == OCO_OK || !expands(plan)))

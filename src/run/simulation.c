@@ -52,16 +52,18 @@ oco_status oco_simulation_prepare(oco_simulation *simulation, oco_error *err) {
 
 oco_status oco_simulation_advance(oco_simulation *simulation, oco_goal goal, const oco_observer *observer,
                                   oco_error *err) {
-  const oco_clock *clock = &oco_fluid_state(simulation->fluid)->clock;
+  const oco_state *state = oco_fluid_state(simulation->fluid);
+  const oco_clock *clock = &state->clock;
   const int64_t first = clock->step;
   oco_status status = oco_simulation_prepare(simulation, err);
-  for (bool stop = false; status == OCO_OK && !stop && clock->t < goal.time && clock->step < goal.step;) {
+  for (bool stop = false;
+       status == OCO_OK && !stop && (state->ending_is_due || (clock->t < goal.time && clock->step < goal.step));) {
     int request = 0;
     const oco_goal pause = observer ? observer->before(observer->context, &request) : goal;
     const int64_t last = pause.step < goal.step ? pause.step : goal.step;
     status = oco_fluid_advance(simulation->fluid, fmin(pause.time, goal.time), last - clock->step, &request, err);
     if (status == OCO_OK && observer) status = observer->after(observer->context, request, &stop, err);
-    stop |= oco_is_stopped(oco_fluid_state(simulation->fluid));
+    stop |= oco_is_stopped(state);
   }
   // A view lasts until the next step, so the state stays exposed until one has been taken.
   simulation->exposed = status != OCO_OK || (simulation->exposed && clock->step == first);

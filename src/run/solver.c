@@ -137,6 +137,7 @@ oco_status oco_solver_set(oco_solver *solver, const oco_primitive *arrays, int c
     status = oco_fluid_complete_start(simulation->fluid, ~(1U << OCO_TRACERS), err);
   if (status == OCO_OK) return oco_fluid_before_output(simulation->fluid, err);
   oco_copy_field(state->now, state->next, NULL);
+  oco_solver_derive(solver, NULL);
   state->extremes = extremes;
   return status;
 }

@@ -9,7 +9,10 @@ void oco_solver_set_callbacks(oco_solver *solver, const oco_solver_callbacks *ca
   if (solver->callbacks.every < 1) solver->callbacks.every = 1;
 }
 
-void oco_solver_hold(oco_solver *solver, oco_hold hold) { solver->hold = hold; }
+void oco_solver_hold(oco_solver *solver, oco_hold hold) {
+  solver->hold = hold;
+  if (hold == OCO_HOLD_TO_WRITE) solver->run.simulation.exposed = true;
+}
 
 static bool on_any_rank(const oco_solver *solver, bool here) {
   MPI_Allreduce(MPI_IN_PLACE, &here, 1, MPI_C_BOOL, MPI_LOR, solver->comm);

@@ -163,3 +163,14 @@ def test_scalars_and_packages_are_added_as_zeros_and_dropped_only_by_name(ocotil
     assert "drops the field 'scalar0'" in ocotillo(file, n_steps_limit=13, **fewer).stderr
     assert not read_fields(out, 3)["scalar0"].any()
     assert "drops" not in ocotillo(file, n_steps_limit=14, **fewer).stderr
+
+
+def test_open_faces_become_periodic_only_if_the_field_is_the_same_at_both(ocotillo, inputs):
+    keys = {"nx": 16, "ny": 16, "tout": 0.1, "outstep": 0.1}
+    ocotillo(inputs / "orszag_tang.txt", xl_bcnd="outflow", xu_bcnd="outflow", outdir="open", **keys)
+    again = keys | {"init": "Read_Grid", "indir": "open", "tout": 0.11, "outdir": "again"}
+    for command in (["check"], []):
+        assert "x is periodic, but 'magnetic_x'" in ocotillo.fails(
+            *command, inputs / "orszag_tang.txt", nfile=1, **again
+        )
+    ocotillo(inputs / "orszag_tang.txt", nfile=0, **again)

@@ -98,8 +98,8 @@ def test_a_snapshot_is_refined_with_its_species(ocotillo, saved):
     file = ocotillo.write_input(**KEYS | again)
     ocotillo(file)
     coarse, fine = load(saved / "1/1.h5"), load(ocotillo.folder / "fine")
-    for name in ("HI_density", "HeI_density", "HeII_density"):
-        np.testing.assert_allclose(fine[name].mean(), coarse[name].mean(), rtol=1e-14)
+    for name in SPECIES:
+        np.testing.assert_allclose(fine[f"{name}_density"].mean(), coarse[f"{name}_density"].mean(), rtol=1e-14)
     assert "but the run has YHe=0.25" in ocotillo.fails("check", file, YHe=0.25)
 
 

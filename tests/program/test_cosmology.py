@@ -193,3 +193,10 @@ def test_reionised_gas_steepens_towards_hui_and_gnedins_power_law(ocotillo, inpu
         slopes.append(np.polyfit(np.log(overdensity[diffuse]), np.log(temperature[diffuse]), 1)[0])
     assert 0 < slopes[0] < 0.2 < slopes[1] < slopes[2]
     assert slopes[2] == pytest.approx(0.62, abs=0.06)
+
+
+def test_a_restart_can_lose_neither_the_baryons_nor_time(ocotillo, inputs):
+    ocotillo(inputs / "cosmic_web.txt", output_redshifts=20, outdir="o", **cube(8, 50))
+    again = {"init": "Read_Grid", "indir": "o", "nfile": 1, "outdir": "again"} | cube(8, 50)
+    assert "lack the gas's share" in ocotillo.fails(inputs / "cosmic_web.txt", gas=0, **again)
+    assert "is before the start" in ocotillo.fails(inputs / "cosmic_web.txt", tout=1, **again)

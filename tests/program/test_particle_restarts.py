@@ -80,6 +80,7 @@ def test_a_restart_keeps_the_particles_box_and_its_tracers(ocotillo):
     ocotillo(write_problem(ocotillo), n_tracers=40)
     again = {"init": "Read_Grid", "indir": "out", "nfile": 1, "outdir": "again"}
     assert "whose particles would not follow it" in ocotillo.fails("input.txt", xlen=2, **again)
+    ocotillo("input.txt", **again | {"xlen": 2, "particles": 0, "n_tracers": 0, "outdir": "bare"})
     assert "to 400, which has no effect" in ocotillo("input.txt", n_tracers=400, **again).stderr
 
 

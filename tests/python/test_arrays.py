@@ -139,6 +139,9 @@ def test_derived_fields_follow_a_write_and_take_none(backend):
         sim["HI_density"] = sim["HeI_density"] = 0
         np.testing.assert_allclose(sim.gather("mu"), 1 / (2 * 0.76 + 3 * 0.06), rtol=1e-14)
         np.testing.assert_allclose(sim.gather("grav_potential"), 0, atol=1e-15)
+        with pytest.raises(SolverError):
+            sim.set(GAS | {"pressure": -1})
+        np.testing.assert_allclose(np.asarray(sim.read("grav_potential")), 0, atol=1e-15)
         with pytest.raises(InputError, match="cannot be set"):
             sim["HII_density"] = 1
         with pytest.raises(InputError, match="gather"):

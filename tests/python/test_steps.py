@@ -209,3 +209,16 @@ def test_a_universe_takes_a_list_of_redshifts_and_no_time_beyond_its_horizon(bac
         assert sim.configuration["output_redshifts"] == '"3.0 1.5"'
         with pytest.raises(InputError, match="does not expand until"):
             sim.advance(100 * sim.time)
+
+
+def test_a_last_step_whose_hook_has_failed_is_never_taken_for_done(folder):
+    if MPI.COMM_WORLD.rank == 0:
+        (folder / "bad.c").write_text("""#include <ocotillo/problem.h>
+            static void form(const oco_setup *setup, oco_point at, const oco_gas *gas, double density,
+                             oco_particle *star, oco_nearby *nearby) { star->mass = -1; }
+            OCO_PROBLEM = {.form = form};""")
+    MPI.COMM_WORLD.barrier()
+    with small("cpu", problem="bad.c", tout=1e-4, outstep=1, outdir="out") as sim:
+        for go_on in (sim.run, sim.run, lambda: sim.advance(1e-4)):
+            with pytest.raises(StateError, match="the form hook"):
+                go_on()

@@ -101,6 +101,19 @@ Test(solver, a_view_outlasts_a_call_that_takes_no_step, .init = start_mpi, .fini
   oco_solver_destroy(solver);
 }
 
+Test(solver, a_hold_that_turns_to_writing_counts_at_once, .init = start_mpi, .fini = end_mpi) {
+  oco_solver *solver = create(MPI_COMM_WORLD, UNIFORM "backend=cpu");
+  oco_view energy;
+  REQUIRE_OK(oco_solver_view(solver, "Energy", &energy, &err));
+  oco_solver_hold(solver, OCO_HOLD_TO_READ);
+  REQUIRE_OK(oco_solver_step(solver, 1, &err));
+  oco_solver_hold(solver, OCO_HOLD_TO_WRITE);
+  ((double *)energy.data)[20] = 8;
+  REQUIRE_OK(oco_solver_step(solver, 1, &err));
+  cr_expect_float_eq(oco_solver_time(solver), 1.25 * 0.3 / CELLS, 1e-14);
+  oco_solver_destroy(solver);
+}
+
 Test(solver, keeps_the_warnings_for_the_caller, .init = start_mpi, .fini = end_mpi) {
   oco_solver *quiet = create(MPI_COMM_WORLD, UNIFORM "backend=cpu");
   oco_solver *warned = create(MPI_COMM_WORLD, UNIFORM "backend=cpu\ncustom_grav=77");

@@ -101,6 +101,14 @@ FLOW_TEST(mhd, rk3_shortens_the_steps_that_would_empty_a_cell) {
   EXPECT_NEAR(measure(blast, "div_b_max"), 0, 1e-12);
 }
 
+FLOW_TEST(mhd, ppmc_stays_calm_beside_cells_that_the_floor_has_raised) {
+  oco_solver *box =
+      flow("problem=edged.c cast=low_beta nx=16 ny=16 nz=16 gamma=1.6667 integrator=rk3 reconstruction=ppmc");
+  const double energy = measure(box, "energy");
+  EXPECT_NEAR(measure(step(box, 30), "energy") / energy, 1, 0.05);
+  cr_expect_gt(measure(box, "floors"), 0);
+}
+
 FLOW_TEST(mhd, blast_in_a_strong_field_runs_through) {
   const int cells = flows_on_gpu ? 64 : 32;
   const double b = 100 / sqrt(4 * M_PI) / sqrt(2);

@@ -1,4 +1,4 @@
-// Faces that let no mass through, though their ghosts are no mirror image.
+// Faces that let no mass through, though their ghosts may be no mirror image.
 #include "support/flow.h"
 
 INTEGRATOR_TEST(walls, a_closed_face_lets_nothing_through_whatever_its_ghosts_hold) {
@@ -18,6 +18,27 @@ INTEGRATOR_TEST(walls, a_closed_face_lets_nothing_through_whatever_its_ghosts_ho
   }
   oco_solver *open = flow("problem=steered.c nx=13 ny=9" FACES(x, custom) FACES(y, custom));
   cr_expect_lt(measure(step(open, 20), "mass_out_xl"), -0.01);
+}
+
+INTEGRATOR_TEST(walls, a_mirror_lets_nothing_through_where_it_meets_a_custom_face) {
+  oco_solver *box =
+      step(flow("problem=edged.c mhd=0 nx=12 ny=12 yl_bcnd=custom yu_bcnd=outflow" FACES(x, reflect)), 30);
+  EXPECT_NEAR(measure(box, "mass") + measure(box, "mass_out_yl") + measure(box, "mass_out_yu"), 1, 1e-14);
+  EXPECT_NEAR(measure(box, "energy") - energy_gained(box), 2.5, 1e-13);
+}
+
+INTEGRATOR_TEST(walls, a_hook_that_mirrors_is_not_blamed_for_a_stage_that_awaits_repair) {
+  oco_solver *box =
+      advance(flow("problem=edged.c mhd=0 cast=mirrored nx=32 ny=32" FACES(x, closed) FACES(y, closed)), 0.1);
+  EXPECT_NEAR(measure(box, "mass"), 1, 1e-14);
+}
+
+FLOW_TEST(walls, hooks_see_the_shear_at_a_noslip_wall_in_every_step) {
+  oco_solver *channel = flow("problem=edged.c mhd=0 cast=shear nx=64 viscosity=1e-6" FACES(x, noslip));
+  for (int n = 1; n <= 4; n++) {
+    EXPECT_NEAR(measure(channel, "shear") / (1e-3 * M_PI), 1, 0.002);
+    EXPECT_NEAR(measure(step(channel, 1), "shears") / (1e-3 * M_PI * n), 1, 0.002);
+  }
 }
 
 /// How far a standing Alfven wave on a string of unit length and speed is from its reverse, after half a period.

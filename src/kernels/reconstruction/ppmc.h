@@ -1,7 +1,6 @@
 // Piecewise parabolic, limited in the characteristic variables so as to keep smooth extrema (Colella & Sekora 2008).
 #pragma once
-#include "kernels/physics/characteristics.h"
-#include "kernels/physics/limiters.h"
+#include "kernels/reconstruction/plmp.h"
 
 /// The change from a cell to a face at fourth order. `d` is the difference across the face, `near` and `far` are the
 /// second differences of this cell and the next, and `bend` is the most that the two allow. A face outside the range
@@ -35,10 +34,21 @@ FN Slopes ppmc_profile(Means m) {
   return slopes;
 }
 
+/// At a plasma beta below about 1e-8, as in a cell that a floor has raised, the fast and slow waves nearly cancel, and
+/// limiting them apart gives huge velocities. Such a cell takes the linear slopes of the primitives.
 FN FaceStates ppmc_slopes(Eigenvectors e, Line line) {
-  UNROLL for (int n = 0; n < STENCIL; n++) line.w[n] = to_waves(e, line.w[n]);
+  Line projected = line;
+  UNROLL for (int n = 0; n < STENCIL; n++) projected.w[n] = to_waves(e, line.w[n]);
   FaceStates waves = no_slopes();
-  PROFILE_EACH_VARIABLE(ppmc_profile, line, waves)
-  const FaceStates slopes = {from_waves(e, waves.lower), from_waves(e, waves.upper)};
+  PROFILE_EACH_VARIABLE(ppmc_profile, projected, waves)
+  FaceStates slopes = {from_waves(e, waves.lower), from_waves(e, waves.upper)};
+  if (!MHD || !ENERGY) return slopes;
+  const State w = line.w[CENTRE];
+  const mask is_cold = w.v[P] < splat(5e-9) * dot3(&w.v[BX], &w.v[BX]);
+  if (anywhere(is_cold)) {
+    const State linear = plmp_slopes(e, line).upper;
+    slopes.lower = pick_state(is_cold, linear, slopes.lower);
+    slopes.upper = pick_state(is_cold, linear, slopes.upper);
+  }
   return slopes;
 }

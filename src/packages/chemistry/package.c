@@ -11,7 +11,7 @@
 static const oco_variable species[OCO_SPECIES] = {
     [OCO_HI] = {"HI_density", .advected = true, .is_started_by_package = true},
     [OCO_HEI] = {"HeI_density", .advected = true, .is_started_by_package = true},
-    [OCO_HEII] = {"HeII_density", .advected = true, .is_started_by_package = true},
+    [OCO_HEII] = {"HeII_density", .advected = true, .joins_previous = true, .is_started_by_package = true},
     [OCO_HII] = {"HII_density", .saved = true, .derived = true, .own_ghosts = true},
     [OCO_HEIII] = {"HeIII_density", .saved = true, .derived = true, .own_ghosts = true},
     [OCO_ELECTRONS] = {"e_density", .saved = true, .derived = true, .own_ghosts = true}};

@@ -54,7 +54,7 @@ FN void visit_custom(const oco_pass *pass, int face, Site site, Notes *notes) {
   normalise_species(gas.scalar, scheme_of(step).species);
   store_gas(step, step->old, site, state_of_gas(step, &gas, load_cell(step, step->old, site.at)));
   EACH_SCALAR(step, n) store_fraction(step, step->old, site, &gas, n);
-  if (!is_physical(step, &gas) && is_physical(step, &edge))
+  if (!is_physical(step, &gas) && is_physical(step, &edge) && is_physical(step, &mirror))
     note_fault(notes, settings_of(pass).hooks.boundary_fault, step, site, fault_in(step, &gas));
 }
 

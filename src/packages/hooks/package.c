@@ -5,7 +5,7 @@
 #include "io/parameters.h"
 #include "io/reader.h"
 #include "packages/hooks/faces.h"
-#include "packages/hooks/settings.h"
+#include "packages/settings.h"
 #include <ocotillo/ranks.h>
 #include <stdlib.h>
 
@@ -133,9 +133,27 @@ static void destroy(void *self) {
   free(h);
 }
 
+static bool is_noslip(oco_fluid_boundary kind) { return kind == OCO_NOSLIP; }
+
+/// Whether gradients must see that the gas sticks to a wall.
+static bool sticks(const oco_state *state) {
+  const oco_settings *all = oco_all_settings(&state->options);
+  return (all->diffusion.keys.viscosity > 0 || state->problem->diffusion) && oco_faces_that(&state->options, is_noslip);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): a hook's signature
+static oco_status ready_update(oco_state *state, void *self, oco_tick tick, bool *changed, oco_error *err) {
+  (void)self, (void)changed, (void)err;
+  if (!(state->problem->gradients & OCO_IN_UPDATE) || !sticks(state)) return OCO_OK;
+  oco_take_side_slot(state, tick, state->now, state->now);
+  oco_fill_viscous_boundaries(state, state->now);
+  return OCO_OK;
+}
+
 /// Runs the pass that calls the `hook` of that OCO_IN_ flag.
 static oco_status inspect(oco_state *state, const char *name, int hook, oco_error *err) {
-  const oco_status status = state->problem->gradients & hook ? oco_fill_ghosts_between_steps(state, err) : OCO_OK;
+  const oco_status status =
+      state->problem->gradients & hook ? oco_fill_ghosts_between_steps(state, sticks(state), err) : OCO_OK;
   return status == OCO_OK ? oco_inspect(state, name, err) : status;
 }
 
@@ -243,6 +261,7 @@ const oco_package oco_package_hooks = {
     .destroy = destroy,
     .begin_step = call_each_step,
     .fill_ghosts = oco_fill_custom_faces,
+    .after_integrator = ready_update,
     .after_step = oco_probe_inflow,
     .commit = commit,
     .undo = restore_memo,

@@ -192,9 +192,9 @@ FN void visit_gifts(const oco_pass *pass, int face, Site site, Notes *notes) {
   const State before = load_cell(step, step->old, site.at);
   State u = load_cell(step, step->next, site.at);
   if (!differs(u, before)) return;
-  EACH_AXIS(axis) {
-    const double change = (double)u.v[VX + axis] / u.v[RHO] - (double)before.v[VX + axis] / before.v[RHO];
-    if (DUAL) u.v[GE] -= (real_t)(u.v[RHO] * change * change / 2);
+  UNROLL for (int m = VX; m < VX + 3 * DUAL; m++) {
+    const double change = (double)u.v[m] / u.v[RHO] - (double)before.v[m] / before.v[RHO];
+    u.v[GE] -= (real_t)(u.v[RHO] * change * change / 2);
   }
   const Cell cell = cell_of(site, u, step->tick->t);
   fill_with_species(pass, &cell, u.v[RHO]);

@@ -27,7 +27,7 @@ static oco_status prepare(void *settings, oco_problem *problem, oco_parameters *
   oco_particles_settings *own = settings;
   for (int axis = 0; axis < problem->setup->dimensions && problem->particle; axis++)
     if (problem->setup->cells[axis] < problem->particle_reach)
-      oco_parameters_reject(parameters, (const char *[]){"nx", "ny", "nz"}[axis],
+      oco_parameters_reject(parameters, (char[]){'n', (char)('x' + axis), 0},
                             "must be at least the problem's .particle_reach, %d", problem->particle_reach);
   if (oco_parameters_given(parameters, "particles")) return OCO_OK;
   own->wanted |= problem->has_own_particles ||
