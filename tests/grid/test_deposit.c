@@ -417,8 +417,8 @@ Test(deposit, a_cloud_of_another_grid_and_an_amount_after_the_end_are_refused, .
 
 MPI_TEST(deposit, ranks_that_differ_in_attributes_or_ghosts_are_refused, 2) {
   oco_error err;
-  const field_copy f = open_field((oco_grid_options){.cells = {8}, .periodic = {true}, .backend = OCO_BACKEND_CPU},
-                                  (oco_field_options){0});
+  const field_copy f =
+      open_field((oco_grid_options){.cells = {8}, .periodic = {true}, .backend = with_fftw()}, (oco_field_options){0});
   const char *const names[] = {"a", "b", "a"};
   oco_particles *particles;
   oco_fft *fft;
