@@ -142,7 +142,9 @@ static oco_status perturb_gas(generator *g, const oco_cosmology_settings *own) {
   oco_run_on_cells(state, "perturb", state->pass);
   const oco_status status = oco_await_side_slot(state, g->err);
   if (status != OCO_OK || oco_record_in(state, OCO_SIDE_SLOT)->maxima[0] < 1) return status;
-  return oco_fail(g->err, OCO_ERR_INPUT, "at Init_redshift=%g the paths of the gas have already crossed: start earlier",
+  return oco_fail(g->err, OCO_ERR_INPUT,
+                  "at Init_redshift=%g the paths of the gas have already crossed: start earlier, or check sigma_8 and "
+                  "power_spectrum_file",
                   own->first_redshift);
 }
 
