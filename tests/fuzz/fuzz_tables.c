@@ -60,7 +60,8 @@ static bool judge(const uint8_t *data, size_t size, oco_error *err) {
   oco_solver *solver;
   oco_status status = oco_solver_create(MPI_COMM_SELF, NULL, chosen->keys, &solver, err);
   if (status != OCO_OK)
-    return strstr(err->message, "table.dat") || strstr(err->message, "_file") || strstr(err->message, "so large");
+    return strstr(err->message, "table.dat") || strstr(err->message, "_file: ") ||
+           strstr(err->message, "check sigma_8 and power_spectrum_file") || strstr(err->message, "so large");
   status = oco_solver_step(solver, 1, err);
   oco_solver_destroy(solver);
   return status == OCO_OK || strstr(err->message, "set by cooling");
