@@ -18,7 +18,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   # MHD's long loops gain 7% if instructions are ordered with registers in mind.
   set(mhd_flags_avx2 -fschedule-insns -fsched-pressure)
 endif()
-if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link") # no fuzzer takes a step, and the kernels would be most of the build
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link") # the fuzzers test the readers, and the kernels would be most of the build
   set(kernel_flags -O0 -fno-sanitize=fuzzer-no-link)
 endif()
 

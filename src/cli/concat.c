@@ -2,7 +2,6 @@
 #include "cli/commands.h"
 #include "io/join.h"
 #include "io/particle_columns.h"
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -19,12 +18,10 @@ static oco_status check_free(const char *path, oco_error *err) {
 static oco_status check_particle_target(const request *r, const oco_particle_columns *columns, int kind,
                                         const char *target, oco_error *err) {
   const oco_path own = oco_path_of_part(columns->files->path.text, 0), there = oco_path_of_part(target, 0);
-  struct stat source, other;
   if (oco_kind_of_particle_file(target) != kind)
     return oco_fail(err, OCO_ERR_INPUT,
                     "cannot write '%s': the names of files of tracers, and no others, end in _tracers.h5", target);
-  if (stat(there.text, &other) == 0 &&
-      !(stat(own.text, &source) == 0 && source.st_dev == other.st_dev && source.st_ino == other.st_ino))
+  if (access(there.text, F_OK) == 0 && !oco_path_is_same_file(own.text, there.text))
     return oco_fail(err, OCO_ERR_IO, "cannot write '%s': readers would take '%s' in its place", target, there.text);
   return r->force ? OCO_OK : check_free(target, err);
 }

@@ -32,10 +32,10 @@ static inline double oco_next_step(const oco_state *state, const oco_record *rec
 /// The two checks of oco_fluid_prepare, which must read no ghosts. The first assesses each cell, and leaves its record
 /// in slot 0. The second judges the maxima of the pass `diagnostics`. Collective.
 oco_status oco_check_cells(oco_state *state, oco_error *err);
+oco_status oco_check_diagnostics(struct oco_fluid *fluid, const double *maxima, oco_error *err);
 
 /// At step 0, calls their hooks `check_start`. Collective.
 oco_status oco_check_start_of_packages(oco_state *state, oco_error *err);
-oco_status oco_check_diagnostics(struct oco_fluid *fluid, const double *maxima, oco_error *err);
 
 /// Finds the cells that are not valid and the limits on the next step, and leaves them in slot 0. Collective.
 oco_status oco_assess(oco_state *state, oco_error *err);

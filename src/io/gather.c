@@ -3,6 +3,7 @@
 #include "io/blocks.h"
 #include "io/format.h"
 #include "utils/cache.h"
+#include "utils/ranks.h"
 #include <ocotillo/memory.h>
 #include <string.h>
 
@@ -74,9 +75,7 @@ oco_status oco_gather_check(const oco_gathering *gathering, const char *path, oc
     own = oco_digest_add(own, &array->view.type, sizeof array->view.type);
     own = oco_digest_add(own, whole.hi, sizeof whole.hi);
   }
-  oco_digest first = own;
-  MPI_Bcast(&first, sizeof first, MPI_BYTE, 0, oco_grid_comm(gathering->grid));
-  if (own == first) return OCO_OK;
+  if (oco_is_as_on_first_rank(oco_grid_comm(gathering->grid), &own, sizeof own)) return OCO_OK;
   return oco_fail(err, OCO_ERR_INPUT, "all ranks must give '%s' the same fields, in the same order", path);
 }
 

@@ -147,7 +147,7 @@ static oco_status check_box(const oco_particle_snapshot *snapshot, const oco_geo
   for (int axis = 0; axis < grid->dimensions; axis++)
     if (grid->periodic[axis] && length[axis] > grid->length[axis] * (1 + 1e-12))
       return oco_fail(err, OCO_ERR_INPUT, "'%s' is of a box that is %g long in %c, but the grid repeats after %g",
-                      snapshot->path.text, length[axis], "xyz"[axis], grid -> length[axis]);
+                      snapshot->path.text, length[axis], 'x' + axis, grid->length[axis]);
   return OCO_OK;
 }
 

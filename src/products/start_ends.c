@@ -28,7 +28,7 @@ static oco_status check_axis(const oco_start *start, const oco_fluid_options *fl
     const double energy = has_energy ? gas[n] : gas[n] * fluid->sound_speed * fluid->sound_speed;
     if (fabs(upper[n] - lower[n]) > 1e-5 * (fabs(lower[n]) + sqrt(energy)))
       status = oco_fail(err, OCO_ERR_INPUT, "%c is periodic, but '%s' in '%s' is %g at one end and %g at the other",
-                        "xyz"[axis], name, start -> path, lower[n], upper[n]);
+                        'x' + axis, name, start->path, lower[n], upper[n]);
   }
   oco_free(lower);
   return status;

@@ -1,4 +1,5 @@
 #include "utils/ranks.h"
+#include "utils/cache.h"
 #include "utils/h5_library.h"
 #include <stdlib.h>
 #include <string.h>
@@ -46,8 +47,8 @@ int oco_rank(MPI_Comm comm) {
 }
 
 bool oco_is_as_on_first_rank(MPI_Comm comm, const void *bytes, size_t count) {
-  char first[8192];
-  memcpy(first, bytes, count);
-  MPI_Bcast(first, (int)count, MPI_BYTE, 0, comm);
-  return memcmp(first, bytes, count) == 0;
+  const oco_digest own = oco_digest_add(oco_digest_start(), bytes, count);
+  oco_digest first = own;
+  MPI_Bcast(&first, sizeof first, MPI_BYTE, 0, comm);
+  return own == first;
 }

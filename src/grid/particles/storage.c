@@ -130,7 +130,6 @@ oco_status oco_particles_create(const oco_grid *grid, const oco_particles_option
   if (status == OCO_OK)
     status = oco_allocate(particles->space, sizeof(oco_particle_notes), (void **)&particles->table.notes, err);
   if (status == OCO_OK) status = reallocate(particles, 0, err);
-  _Static_assert(sizeof particles->names <= 8192, "they are compared at once");
   if (!oco_is_as_on_first_rank(grid->comm, particles->names, sizeof particles->names) && status == OCO_OK)
     status = oco_fail(err, OCO_ERR_INPUT, "all ranks must give their particles the same attributes");
   status = oco_agree(grid->comm, status, err);

@@ -152,11 +152,12 @@ static oco_status find_helium(oco_state *state, const oco_chemistry_settings *ow
   if (memcmp(file->geometry.cells, state->geometry->cells, sizeof file->geometry.cells) != 0)
     return oco_fail(err, OCO_ERR_INPUT, "to be refined with its species, '%s' needs the attribute 'YHe'",
                     file->path.text);
+  if (state->options.is_sample) return OCO_OK;
   oco_field *hii = state->auxiliary[own->auxiliary + OCO_HII - OCO_CARRIED];
   oco_status status = oco_snapshot_read((oco_snapshot *)file, species[OCO_HII].name, hii, 0, err);
   if (status == OCO_OK) status = oco_inspect(state, "hydrogen", err);
   const oco_exact_sum *sums = oco_sums_in(state, 0);
-  if (status == OCO_OK && !state->options.is_sample)
+  if (status == OCO_OK)
     *share = 1 - oco_exact_round(&sums[OCO_MASS_OF_HYDROGEN]) / oco_exact_round(&sums[OCO_MASS_OF_GAS]);
   return status;
 }
