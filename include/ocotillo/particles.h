@@ -174,7 +174,8 @@ OCO_API oco_deposit_target oco_deposit_target_of(const oco_deposit *deposit);
 OCO_API oco_status oco_deposit_end(oco_deposit *deposit, oco_error *err);
 
 /// These store `factor` times one component's sums in the real cells of a view of doubles or floats, or add that to
-/// them. For a density, the factor is 1 over a cell's volume. On the GPU the work may still be queued.
+/// them. For a density, the factor is 1 over a cell's volume. On the GPU they wait for earlier work, to refuse any
+/// amount that came after the end; their own may still be queued.
 OCO_API oco_status oco_deposit_store(const oco_deposit *deposit, int component, double factor, oco_view to,
                                      oco_error *err);
 OCO_API oco_status oco_deposit_add(const oco_deposit *deposit, int component, double factor, oco_view to,

@@ -23,6 +23,10 @@ typedef struct {
 
   bool needs_no_gas; ///< it can be on with gas=0
 
+  /// Those that it declares when it is `turned_on_by` that key, so that a restart which would lose one can name the
+  /// key. The table ends with one that has no name.
+  const oco_variable *variables;
+
   /// They fill its settings, which start as zeros. Text does not: its member is for what the package makes of it.
   oco_key_table keys;
 

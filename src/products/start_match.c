@@ -1,4 +1,5 @@
 #include "products/start_match.h"
+#include "driver/packages.h"
 #include "hydro/variables.h"
 #include "io/format.h"
 #include "io/parameters.h"
@@ -148,12 +149,13 @@ static bool is_lost(const oco_start *start, const oco_match *match, const char *
          !lists(oco_snapshot_text(start->file, OCO_SHOWN_FIELDS), name);
 }
 
-static const char *cause_of_loss(const char *name) {
-  if (lists("magnetic_x magnetic_y magnetic_z", name)) return " with mhd=0";
-  if (lists("HI_density HII_density HeI_density HeII_density HeIII_density e_density", name))
-    return " without chemistry=primordial";
-  if (lists("dust_density", name)) return " without dust=1";
-  return lists("GasEnergy", name) ? " with dual_energy=0" : "";
+static oco_path cause_of_loss(const char *name) {
+  if (lists("magnetic_x magnetic_y magnetic_z", name)) return oco_path_of(" with mhd=0");
+  if (lists("GasEnergy", name)) return oco_path_of(" with dual_energy=0");
+  for (const oco_listed_package *package = oco_packages; package->name; package++)
+    for (const oco_variable *v = package->hooks->variables; v && *v->name; v++)
+      if (strcmp(v->name, name) == 0) return oco_path_of(" without %s", package->hooks->turned_on_by);
+  return (oco_path){0};
 }
 
 static bool is_lost_unasked(const oco_start *start, const oco_match *match, const oco_registry *registry,
@@ -175,7 +177,7 @@ static oco_status refuse_losses(const oco_start *start, const oco_match *match, 
   if (!first) return OCO_OK;
   return oco_fail(err, OCO_ERR_INPUT,
                   "'%s' has a field '%s', which the run would lose%s. To let it, give drop_fields=%s", start->path,
-                  first, cause_of_loss(first), all.text);
+                  first, cause_of_loss(first).text, all.text);
 }
 
 static bool is_loaded(const oco_variable *variable) { return variable->saved && !variable->derived; }

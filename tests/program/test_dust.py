@@ -39,7 +39,8 @@ def test_a_restart_on_other_ranks_has_the_same_bits(ocotillo, saved, tmp_path):
 
 def test_a_restart_without_dust_is_refused_by_name(ocotillo, saved, tmp_path):
     shutil.copytree(saved, tmp_path / "out")
-    assert "dust_density" in ocotillo.fails(ocotillo.write_input(**KEYS), resume=1, tout=600, dust=0)
+    message = ocotillo.fails(ocotillo.write_input(**KEYS), resume=1, tout=600, dust=0)
+    assert "'dust_density', which the run would lose without dust=1" in message
     assert "dust_density" in ocotillo.fails("input.txt", resume=1, tout=600, dust=0, n_scalars=1)
 
 

@@ -84,7 +84,7 @@ static oco_status plan_lines(oco_pencils *pencils, oco_stage stage, oco_error *e
   return kept || lines->length == 1 || lines->count == 0 ? OCO_OK : pencils->transformer->plan(lines, err);
 }
 
-/// The first messages between two ranks make the host wait while they connect, so they go before any can have failed.
+/// The first messages between two ranks make the host wait while they connect, so they belong to the set-up.
 static oco_status connect_ranks(oco_pencils *pencils, oco_error *err) {
   oco_worker *worker = &pencils->worker;
   for (oco_stage stage = OCO_X_LINES; stage <= pencils->layout.last; stage++) {

@@ -8,7 +8,7 @@
 #include "packages/settings.h"
 #include <stdlib.h>
 
-static const oco_variable species[OCO_SPECIES] = {
+static const oco_variable species[OCO_SPECIES + 1] = {
     [OCO_HI] = {"HI_density", .advected = true, .is_started_by_package = true},
     [OCO_HEI] = {"HeI_density", .advected = true, .is_started_by_package = true},
     [OCO_HEII] = {"HeII_density", .advected = true, .joins_previous = true, .is_started_by_package = true},
@@ -194,6 +194,7 @@ const oco_package oco_package_chemistry = {
     .title = "Chemistry",
     .cholla_flag = "CHEMISTRY_GPU",
     .turned_on_by = "chemistry=primordial",
+    .variables = species,
     .keys = OCO_KEYS(oco_chemistry_settings, oco_chemistry_keys),
     .configure = configure,
     .prepare = prepare,
