@@ -1,6 +1,7 @@
 #include "hydro/flux_correction.h"
 #include "core/passes.h"
 #include "grid/exchange.h"
+#include "kernels/march.h"
 
 static const oco_field_options flag_layout = {.variables = 1, .ghosts = 1, .type = OCO_INT32};
 
@@ -64,6 +65,7 @@ static void run_round(const oco_flux_correction *correction, oco_state *state, i
     pass.list =
         (oco_cell_list){&lists->to_redo[round % OCO_MOST_QUEUED_ROUNDS], lists->cells, list_room(state->geometry)};
     pass.box[0] = oco_box_grow(state->real, state->geometry->dimensions, 1);
+    pass.box[0].hi[1] = pass.box[0].lo[1] + oco_pieces(oco_box_extent(pass.box[0], 1), OCO_FLAG_BANDS);
     oco_run_pass(state, "list", &pass);
   }
   oco_run_on_cells(state, "redo", pass);

@@ -36,6 +36,7 @@ template <class T> T __shfl_xor_sync(unsigned, T, int);
 template <class T> T __shfl_sync(unsigned, T, int, int = 32);
 void __barrier_sync(unsigned);
 int __any_sync(unsigned, int);
+int __ffs(int);
 template <class T> T __ldg(const T *);
 unsigned long __cvta_generic_to_shared(const void *);
 [[noreturn]] void __trap();

@@ -109,8 +109,8 @@ static void finish_row(Sweep *sweep, Spot spot, Site row) {
       inflow = add_inflows(gas, axis, inflow, below, above);
       set_mass_fluxes(&mass, axis, below.v[RHO], above.v[RHO]);
     }
-    const State u = advanced(stage, load_cell(step, step->old, site.at), inflow);
-    const Outcome outcome = finish_gas(step, stage, site, u, field, mass);
+    const State old = load_cell(step, step->old, site.at), u = advanced(stage, old, inflow);
+    const Outcome outcome = finish_gas(step, stage, site, old_cell(step, site.at, old), u, field, mass);
     const mask counts = first_lanes(site.count);
     if (stage.ends_step) {
       sweep->rate = greater(sweep->rate, pick(counts, outcome.rate, splat(0)));

@@ -27,6 +27,26 @@ template <oco_sweep_kind KIND> FN void serve_halo(Window<KIND> &window, oco_span
   }
 }
 
+/// The closing speeds of the cell behind the window's, from a window in shared memory that holds the old state.
+template <oco_sweep_kind KIND> struct ClosingSpeeds {
+  static constexpr bool in_window = DUAL && !oco_reconstructs(KIND) && Block<KIND>::tile().lead;
+  real below; // the velocity along z in the layer that has left the window
+
+  METHOD ClosingSpeeds(const oco_step *step, Site first) : below(in_window ? old_velocity(step, first.at, Z, -1) : 0) {}
+
+  /// Call it once for each layer.
+  METHOD Vector next(const Window<KIND> &window) {
+    if (!in_window) return Vector();
+    const auto v = [&](int q, int x, int y, int z) {
+      return quotient(window.value(q, x, y, z), window.value(RHO, x, y, z));
+    };
+    const Vector closing = {
+        {v(VX, -1, 0, -1) - v(VX, 1, 0, -1), v(VY, 0, -1, -1) - v(VY, 0, 1, -1), below - v(VZ, 0, 0, 0)}};
+    below = v(VZ, 0, 0, -1);
+    return closing;
+  }
+};
+
 template <oco_sweep_kind KIND> FN void sweep(const oco_step *step, oco_span span) {
   typedef Block<KIND> B;
   const Column column = column_of<KIND>(step, span, 0);
@@ -57,9 +77,11 @@ template <oco_sweep_kind KIND> FN void sweep(const oco_step *step, oco_span span
   if (DIMENSIONS > 1) bottom.put(solve_bottom());
 
   Site site = column.site;
+  ClosingSpeeds<KIND> speeds(step, site);
 #pragma unroll 1
   for (int layer = 0; layer < column.layers; layer++, site = site_along(step, site, MARCH, 1)) {
-    if (B::reconstructs) prefetch_cell(step, step->old, site.at);
+    // Dual energy reads the old layer above too.
+    if (B::reconstructs) prefetch_cell(step, step->old, site.at + (DUAL ? stride_along(step, MARCH) : 0));
     Offers<KIND> y;
     if (DIMENSIONS == 3) {
       y = cell.offers(window, Y);
@@ -78,14 +100,19 @@ template <oco_sweep_kind KIND> FN void sweep(const oco_step *step, oco_span span
       barrier();
       inflow.add(step, B::reconstructs, Y, B::template get<Flux>(B::flux_slot), B::template get<Flux>(B::flux_slot, 1));
     }
-    const State old = old_behind(window, site.at);
+    State old; // loaded before the top face is solved, which hides the wait, unless registers are short
+    if (!B::tile().parked) old = old_behind(window, site.at);
+    const Vector closing = speeds.next(window);
     if (DIMENSIONS > 1) {
       cell = Cell<KIND>(window);
       const Flux through = solve_bottom();
       inflow.add(step, B::reconstructs, MARCH, bottom.get(), through);
       bottom.put(through);
     }
-    if (column.writes) findings.finish(step, stage, site, advanced(stage, old, inflow.sum), inflow.faces, Vector());
+    if (B::tile().parked) old = old_behind(window, site.at);
+    if (!column.writes) continue;
+    const OldCell around = speeds.in_window ? OldCell{old, closing} : old_cell(step, site.at, old);
+    findings.finish(step, stage, site, around, advanced(stage, old, inflow.sum), inflow.faces, Vector());
   }
   if (B::ends_step) findings.report(step->verdict);
 }

@@ -74,7 +74,8 @@ template <oco_sweep_kind KIND> struct MhdSweep {
         store_variable(step, out, site_along(step, site, axis, 1), BX + axis, upper.v[axis]);
       centred.v[axis] = mean_of_faces(lower.v[axis], upper.v[axis]);
     }
-    findings.finish(step, stage, site, u, around, centred);
+    const OldCell old = old_cell(step, site.at, load_cell(step, step->old, site.at));
+    findings.finish(step, stage, site, old, u, around, centred);
   }
 
   METHOD void solve_line() {

@@ -111,10 +111,10 @@ struct Findings {
   real rate = 0, field = 0;
   bool failed = false, strayed = false;
 
-  METHOD void finish(const oco_step *step, Stage stage, Site site, State u, Faces faces, Vector centred) {
+  METHOD void finish(const oco_step *step, Stage stage, Site site, OldCell old, State u, Faces faces, Vector centred) {
     // The scalars come first, which frees the registers of their faces' weights.
     const bool strays = finish_scalars(step, stage, site, faces, u.v[RHO]);
-    const Outcome outcome = finish_gas(step, stage, site, u, centred, faces.mass);
+    const Outcome outcome = finish_gas(step, stage, site, old, u, centred, faces.mass);
     rate = greater(rate, outcome.rate);
     field = greater(outcome.field, field);
     failed |= outcome.failed;

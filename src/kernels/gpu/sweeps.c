@@ -17,7 +17,7 @@ static oco_tile best_tile(oco_scheme scheme, bool reconstructs) {
   if (scheme.mhd) return (oco_tile){32, is_lean && !oco_has_energy(scheme) ? 14 : 10, 1, 0, 2};
   if (scheme.single) return (oco_tile){32, 7, heavy ? 3 : 4, 0, 2};
   if (reconstructs && is_lean && !oco_has_energy(scheme)) return (oco_tile){32, 7, 2, 0, 2};
-  if (reconstructs) return (oco_tile){32, 15, 1, extras, 1 + is_lean};
+  if (reconstructs) return (oco_tile){32, 15, 1, 2 * extras, 1 + is_lean};
   return extras ? (oco_tile){32, 7, 2, 0, 2} : (oco_tile){32, 4, 4, 0, 2};
 }
 
@@ -28,12 +28,13 @@ static int shared_room(oco_scheme scheme, int blocks, oco_gpu_traits gpu) {
   return share < gpu.shared_per_block ? share : gpu.shared_per_block;
 }
 
-/// Where the best tile does not fit, it gives up its lead, then parking, then width and rows. Asynchronous copies need
-/// sm_80.
+/// Where the best tile does not fit, it gives up hydro's parked flux, its lead, other parking, and then width and rows.
+/// Asynchronous copies need sm_80.
 oco_tile oco_choose_tile(oco_scheme scheme, oco_sweep_kind kind, oco_gpu_traits gpu) {
   oco_tile tile = best_tile(scheme, oco_reconstructs(kind));
   const int room = shared_room(scheme, tile.blocks, gpu);
   if (scheme.plain || gpu.architecture < 80) tile.lead = 0;
+  if (!scheme.mhd && tile.parked > 1 && oco_tile_shared_bytes(scheme, kind, tile) > room) tile.parked = 1;
   while (oco_tile_shared_bytes(scheme, kind, tile) > room && tile.rows > 2) {
     if (tile.lead)
       tile.lead--;

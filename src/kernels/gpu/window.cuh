@@ -2,9 +2,13 @@
 #pragma once
 #include "kernels/gpu/block.cuh"
 
+FN void prefetch_scalars(const oco_step *step, const void *array, int64_t at) {
+  UNROLL for (int n = 0; n < chosen.scalars; n++) prefetch(variable(step, array, NVAR + n) + at);
+}
+
 FN void prefetch_cell(const oco_step *step, const void *array, int64_t at) {
-  UNROLL for (int q = 0; q < NVAR + (chosen.scalars < 2 ? chosen.scalars : 2);
-              q++) asm volatile("prefetch.global.L2 [%0];" ::"l"(variable(step, array, q) + at));
+  prefetch_gas(step, array, at, RHO);
+  prefetch_scalars(step, array, at);
 }
 
 /// The plain form reads global memory.
@@ -96,7 +100,12 @@ template <oco_sweep_kind KIND> struct Window<KIND, true> {
 
   METHOD real value(int q, int x, int y, int z) const { return centre[ring[behind + z] + q * cells + y * width + x]; }
 
-  METHOD void request() { fetch(ring[0]); }
+  /// The scalars have no room in the ring, so theirs only come to the cache.
+  METHOD void request() {
+    if (remaining > 0)
+      prefetch_scalars(step, input_of(step, B::reconstructs), site.at + (above + lead) * step->stride[Z]);
+    fetch(ring[0]);
+  }
 
   METHOD void advance() {
     await<lead - 1>();

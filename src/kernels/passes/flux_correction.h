@@ -100,9 +100,8 @@ FN void visit_flag_listed(const oco_pass *pass, int face, Site site, Notes *note
   if (oco_box_contains(pass->real, at)) visit_flag(pass, face, site, notes);
 }
 
-/// Visits the flags, ghosts included. A new one lists those cells of its stencil that it is the first to call for.
-FN void visit_list(const oco_pass *pass, int, Site site, Notes *) {
-  if (!is_newly_flagged(pass, site)) return;
+/// A new flag lists those cells of its stencil that it is the first to call for.
+FN void list_around(const oco_pass *pass, Site site) {
   UNROLL for (int member = 0; member <= SELF; member++) {
     if (!is_in_stencil(&pass->step, member)) continue;
     const Site cell = stencil_member(&pass->step, site, member);
@@ -111,5 +110,18 @@ FN void visit_list(const oco_pass *pass, int, Site site, Notes *) {
       continue;
     append(pass->list, oco_box_flatten(pass->real, at));
   }
+}
+
+/// Visits the flags, ghosts included. Its box is the first of OCO_FLAG_BANDS along y, and a visit takes one flag of
+/// each.
+FN void visit_list(const oco_pass *pass, int, Site site, Notes *) {
+  const int64_t rows = oco_box_extent(pass->box[0], Y), end = pass->real.hi[Y] + (DIMENSIONS > 1);
+  const auto in_band = [&](int band) { return site_along(&pass->step, site, Y, band * rows); };
+  unsigned bands = 0;
+  UNROLL for (int band = 0; band < OCO_FLAG_BANDS; band++) {
+    const bool exists = in_band(band).index[Y] < end;
+    bands |= (exists & is_newly_flagged(pass, in_band(exists ? band : 0))) << band;
+  }
+  for (; bands; bands &= bands - 1) list_around(pass, in_band(__ffs(bands) - 1));
 }
 #endif

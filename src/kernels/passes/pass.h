@@ -6,6 +6,7 @@
 enum { OCO_PASS_THREADS = 128 };  ///< in a block of a GPU
 enum { OCO_TEAM = 8 };            ///< threads that visit one cell together, where a pass asks for that
 enum { OCO_LAST_ROUND = 0x7fff }; ///< of flux correction, that a flag can hold
+enum { OCO_FLAG_BANDS = 8 };      ///< flags that a thread reads at once, so that their waits overlap
 enum { OCO_MOST_AUXILIARY = 16 }; ///< variables that are not advected
 enum { OCO_MOST_ARGUMENTS = 16 }; ///< places for what packages hand their kernels besides their settings
 

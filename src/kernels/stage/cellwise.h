@@ -103,7 +103,7 @@ FN Redone redo_cell(const oco_step *step, Site site, const CellFluxes *fluxes, u
     set_mass_fluxes(&faces.mass, axis, flux[0].f.v[RHO], flux[1].f.v[RHO]);
   }
   const State u = advanced(stage, old, inflow);
-  const Outcome outcome = finish_gas(step, stage, site, u, field, faces.mass);
+  const Outcome outcome = finish_gas(step, stage, site, old_cell(step, site.at, old), u, field, faces.mass);
   const Redone redone = {outcome.failed, finish_scalars(step, stage, site, faces, u.v[RHO]),
                          stage.h * outflow > old.v[RHO]};
   return redone;

@@ -36,14 +36,18 @@ FN const real_t *variable(const oco_step *step, const void *array, int q) {
   return (const real_t *)array + q * step->variable_stride;
 }
 
-/// Has a GPU start to bring a cell of the gas, from variable `first` on, to its cache.
-FN void prefetch_gas(const oco_step *step, const void *array, int64_t at, int first) {
+/// Has a GPU start to bring a value to its cache.
+FN void prefetch(const real_t *p) {
 #ifdef __CUDACC__
-  UNROLL for (int q = first; q < NVAR;
-              q++) asm volatile("prefetch.global.L2 [%0];" ::"l"(variable(step, array, q) + at));
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(p));
 #else
-  (void)step, (void)array, (void)at, (void)first;
+  (void)p;
 #endif
+}
+
+/// The same for a cell of the gas, from variable `first` on.
+FN void prefetch_gas(const oco_step *step, const void *array, int64_t at, int first) {
+  UNROLL for (int q = first; q < NVAR; q++) prefetch(variable(step, array, q) + at);
 }
 
 FN real mean_of_faces(real lower, real upper) { return (lower + upper) / 2; }

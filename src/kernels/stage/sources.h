@@ -97,13 +97,19 @@ FN State old_primitives(const oco_step *step, int64_t at) {
   return primitive(gas_of(step), load_cell(step, step->old, at));
 }
 
-/// How fast the old cells on either side of the one at `at` close in, along each axis.
-FN Vector closing_speeds(const oco_step *step, int64_t at) {
-  Vector closing = {{splat(0), splat(0), splat(0)}};
+/// What a cell's sources take from the old state.
+typedef struct {
+  State u;        ///< with B centred
+  Vector closing; ///< for dual energy: how fast the cells on either side close in, along each axis
+} OldCell;
+
+/// The cell at `at`, whose own state is `u`.
+FN OldCell old_cell(const oco_step *step, int64_t at, State u) {
+  OldCell old = {u, {{splat(0), splat(0), splat(0)}}};
   EACH_AXIS(axis)
-    if (axis < scheme_of(step).dimensions)
-      closing.v[axis] = old_velocity(step, at, axis, -1) - old_velocity(step, at, axis, 1);
-  return closing;
+    if (DUAL && axis < scheme_of(step).dimensions)
+      old.closing.v[axis] = old_velocity(step, at, axis, -1) - old_velocity(step, at, axis, 1);
+  return old;
 }
 
 /// The work of compression that the thermal energy gains, from the old primitives `w` in every stage.

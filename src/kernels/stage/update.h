@@ -25,7 +25,8 @@ FN State advanced(Stage stage, State old, State inflow) {
 }
 
 /// Adds the sources to the advanced state `u`, and writes its gas to the stage's output. `field` is the new centred B.
-FN Outcome finish_gas(const oco_step *step, Stage stage, Site site, State u, Vector field, MassFluxes mass) {
+FN Outcome finish_gas(const oco_step *step, Stage stage, Site site, OldCell old, State u, Vector field,
+                      MassFluxes mass) {
   const oco_scheme scheme = scheme_of(step);
   const Gas gas = gas_of(step);
   if (MHD)
@@ -38,8 +39,7 @@ FN Outcome finish_gas(const oco_step *step, Stage stage, Site site, State u, Vec
     u = with_gravity_of(stage.span, g, load_cell(step, step->stage.primitives, site.at), u, scheme.dimensions,
                         mass.mean);
   else if (scheme.gravity)
-    u = with_gravity(stage.span, g, load_cell(step, step->old, site.at), u, stage.reconstructs ? scheme.dimensions : 0,
-                     mass.mean);
+    u = with_gravity(stage.span, g, old.u, u, stage.reconstructs ? scheme.dimensions : 0, mass.mean);
   if (scheme.gravity && stage.ends_step) store_variable(step, step->work, site, 0, u.v[E] - unworked);
   EACH_AXIS(axis)
     if (stage.ends_step && axis < scheme.dimensions)
@@ -48,11 +48,11 @@ FN Outcome finish_gas(const oco_step *step, Stage stage, Site site, State u, Vec
   // 2. The work of compression, for dual energy.
   mask shocked = nowhere();
   if (DUAL) {
-    const State w = old_primitives(step, site.at);
-    const Vector closing = closing_speeds(step, site.at);
-    u.v[GE] += compression_work(step, stage, w, closing);
+    const State w = primitive(gas, old.u);
+    u.v[GE] += compression_work(step, stage, w, old.closing);
     if (stage.ends_step && scheme.shock_fix)
-      shocked = is_in_shock(step, site.at, w, closing, is_not(is_resolved(gas, u.v[RHO], thermal_energy(u), u.v[E])));
+      shocked =
+          is_in_shock(step, site.at, w, old.closing, is_not(is_resolved(gas, u.v[RHO], thermal_energy(u), u.v[E])));
   }
 
   // 3. The output. A later stage needs a positive state to work from; if its result is not valid, flux correction
