@@ -144,6 +144,15 @@ void oco_fetch_records(oco_state *state, int first, int count, bool with_sums) {
 enum { REDUCED = sizeof(oco_verdict) / sizeof(double) + OCO_MAXIMA };
 _Static_assert(offsetof(oco_record, verdict) + REDUCED * sizeof(double) == sizeof(oco_record), "they end the record");
 
+oco_status oco_connect_for_reductions(oco_state *state, oco_error *err) {
+  if (!state->queues_reductions) return OCO_OK;
+  oco_transport *transport = state->grid->transport;
+  oco_status status =
+      transport->kind->reduce(transport, &state->records->backend_records->verdict, REDUCED, OCO_MAX_OF_DOUBLES, err);
+  if (status == OCO_OK) status = oco_synchronize(err);
+  return oco_agree(state->comm, status, err);
+}
+
 void oco_queue_reduction(oco_state *state) {
   if (!state->queues_reductions || state->trouble.code) return;
   oco_transport *transport = state->grid->transport;

@@ -38,6 +38,9 @@ void oco_clear_records(oco_state *state, int first, int count, bool with_sums);
 /// that no rank waits for it.
 void oco_fetch_records(oco_state *state, int first, int count, bool with_sums);
 
+/// The first reduction makes the host wait while the ranks connect, so it belongs to the set-up. Collective.
+oco_status oco_connect_for_reductions(oco_state *state, oco_error *err);
+
 /// Where the state `queues_reductions`: queues that of the record in hand. A rank in trouble leaves it out, so that the
 /// step completes on no rank.
 void oco_queue_reduction(oco_state *state);

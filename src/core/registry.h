@@ -52,6 +52,7 @@ typedef struct {
   bool notes_fractions; ///< it may note all of a step's maxima, with the scalars' fractions
   oco_walk walk;
   int values; ///< that a patch holds of each cell
+  int blocks; ///< that must fit a GPU's multiprocessor, which limits a thread's registers; 0 leaves it to the walk
 } oco_pass_declaration;
 
 /// What a kernel has noted with note_fault.

@@ -87,6 +87,7 @@ static oco_status assemble(oco_fluid *fluid, oco_error *err) {
   if (status == OCO_OK) status = oco_passes_create(state, fluid->pass_module, err);
   if (status == OCO_OK) status = oco_sweeps_create(state->options.scheme, fluid->sweep_module, &state->sweeps, err);
   status = oco_agree(state->comm, status, err);
+  if (status == OCO_OK) status = oco_connect_for_reductions(state, err);
   if (status == OCO_OK) status = create_packages(state, err);
   if (status == OCO_OK) status = oco_make_room_for_particles(state, err);
   if (status == OCO_OK) status = fluid->integrator->create(state, &fluid->integrator_self, err);

@@ -47,6 +47,7 @@ char *oco_fluid_sweeps_text(const oco_fluid_options *options, oco_gpu_traits gpu
 /// The passes that each step takes through all cells wait for memory, and so need many threads more than they need
 /// registers.
 static int least_blocks(oco_scheme scheme, oco_pass_declaration pass) {
+  if (pass.blocks > 0) return pass.blocks;
   if (pass.walk == OCO_BY_PATCHES) return scheme.mhd ? 2 : 3;
   return pass.walk == OCO_BY_STREAM ? 4 : 1;
 }

@@ -7,7 +7,7 @@
 
 enum { SYSTEM_ERROR = 2 };
 static oco_nccl_calls real;
-static int reductions, sound_reductions = 27; // so that it breaks in a step that is queued behind others
+static int reductions, sound_reductions = 28; // so that it breaks in a step that is queued behind others
 static double broken_at;
 
 static bool is_broken(void) {

@@ -46,13 +46,18 @@ FN Potential potential_of(const oco_step *step) {
   return phi;
 }
 
+/// Whether the box ends along `axis`. A GPU knows when it compiles that a periodic box never does.
+FN bool has_ends(const oco_pass *pass, oco_particle_table p, int axis) {
+  return settings_of(pass).particles.is_bounded && axis < p.grid.dimensions && !p.periodic[axis];
+}
+
 /// What lies past a face that is not periodic counts in the last cell, as it does in the deposit. Otherwise a particle
 /// there would feel itself.
 FN oco_cloud cloud_in_box(const oco_pass *pass, oco_particle_table p, oco_triple x) {
   const bool is_tsc = settings_of(pass).particles.window;
   oco_cloud cloud = oco_cloud_at(p.grid, x, is_tsc ? OCO_TSC : OCO_CIC);
   EACH_AXIS(axis) {
-    if (axis >= p.grid.dimensions || p.periodic[axis]) continue;
+    if (!has_ends(pass, p, axis)) continue;
     double *weight = cloud.weight[axis];
     const double first = p.grid.first[axis] + (double)cloud.first[axis];
     if (first < 0) weight[1] += weight[0], weight[0] = 0;
@@ -80,10 +85,10 @@ FN oco_triple acceleration_at(const oco_pass *pass, oco_particle_table p, oco_tr
   return g;
 }
 
-FN bool is_past_an_open_face(oco_particle_table p, oco_triple x) {
+FN bool is_past_an_open_face(const oco_pass *pass, oco_particle_table p, oco_triple x) {
   bool past = false;
   EACH_AXIS(axis) {
-    if (axis >= p.grid.dimensions || p.periodic[axis]) continue;
+    if (!has_ends(pass, p, axis)) continue;
     past |= (x.v[axis] < p.grid.lower[axis] && !p.reflects[axis][0]) ||
             (x.v[axis] > p.grid.last[axis] && !p.reflects[axis][1]);
   }
@@ -108,7 +113,7 @@ FN void visit_drift(const oco_pass *pass, int face, Site site, Notes *notes) {
     EACH_AXIS(axis) v.v[axis] = given->drag * (v.v[axis] + given->span * g.v[axis]);
   }
   EACH_AXIS(axis) x.v[axis] += 2 * given->span * v.v[axis];
-  if (given->span > 0 && is_past_an_open_face(p, x)) {
+  if (given->span > 0 && is_past_an_open_face(pass, p, x)) {
     OCO_ATTRIBUTE(p, i, OCO_PARTICLE_MASS) *= -1;
     return;
   }

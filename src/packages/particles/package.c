@@ -69,11 +69,14 @@ static void declare_hooks(oco_particles_settings *own, oco_fluid_options *fluid,
   oco_declare_pass(registry, (oco_pass_declaration){"gifts", sums, .maxima = OCO_FAULTS});
 }
 
+static bool is_a_bound(oco_fluid_boundary kind) { return kind != OCO_PERIODIC; }
+
 static bool declare(void *settings, oco_fluid_options *fluid, const oco_problem *problem) {
   oco_particles_settings *own = settings;
   oco_registry *registry = &fluid->registry;
   if (!own->wanted) return false;
   own->has_gas = !fluid->no_gas;
+  own->is_bounded = oco_faces_that(fluid, is_a_bound);
   for (own->attributes = 0;
        own->attributes < OCO_MAX_PARTICLE_ATTRIBUTES && problem->particle_attributes[own->attributes];)
     own->attributes++;
@@ -88,9 +91,10 @@ static bool declare(void *settings, oco_fluid_options *fluid, const oco_problem 
   }
   for (int n = 0; n < OCO_PARTICLE_BINDING; n++) oco_declare_measure(registry, measures[n]);
   own->arguments = oco_declare_arguments(registry, sizeof(oco_particle_arguments));
-  oco_declare_pass(registry, (oco_pass_declaration){.name = "drift"});
-  oco_declare_pass(registry,
-                   (oco_pass_declaration){"particle_kick", registry->total_count, .maxima = OCO_PARTICLE_RATE + 1});
+  const int blocks = own->window ? 0 : 3; // the wider cloud needs all the registers that a thread can have
+  oco_declare_pass(registry, (oco_pass_declaration){"drift", .blocks = blocks});
+  oco_declare_pass(registry, (oco_pass_declaration){"particle_kick", registry->total_count,
+                                                    .maxima = OCO_PARTICLE_RATE + 1, .blocks = blocks});
   oco_declare_pass(registry, (oco_pass_declaration){"particle_totals", .sums = OCO_PARTICLE_SUMS});
   oco_declare_cause(registry, BY_PARTICLES, "particles");
   declare_hooks(own, fluid, problem);

@@ -8,6 +8,7 @@ typedef struct {
   int attributes, reach; ///< the problem's
   bool has_gas;
   bool forms, acts;               ///< it has the hooks `form` and `particle`
+  bool is_bounded;                ///< some axis is not periodic
   int first_total, first_measure; ///< of those below
   int claims;                     ///< an auxiliary variable: the sum of the odds of the takings from each cell
   int arguments, fault;
