@@ -89,7 +89,7 @@ MPI_TEST(exchange, every_ghost_is_the_image_of_its_real_value_by_nccl, 1, 3) {
 // Work on a zone may read its surroundings as soon as that zone's ghosts are in, and some zone comes before the last.
 MPI_TEST(exchange, each_zone_finds_the_ghosts_around_it, 1, 2, 4) {
   enum { GHOSTS = 2 };
-  const oco_grid_options grid = {.cells = {10, 9, 41}, .periodic = {true, true, true}};
+  const oco_grid_options grid = {.cells = {10, 9, 41}, .periodic = {true, true, true}, .backend = OCO_BACKEND_CPU};
   for (int axes = 1; axes <= 3; axes++) {
     oco_error err;
     const field_copy f = open_field_with_self(grid, (oco_field_options){.ghosts = GHOSTS, .value = UNTOUCHED}, axes);

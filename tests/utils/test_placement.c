@@ -86,7 +86,7 @@ Test(placement, the_tightest_control_group_counts, .init = enter_scratch, .fini 
 }
 
 MPI_TEST(placement, ranks_share_the_cores_unless_the_user_has_chosen, 1, 3) {
-  if (getenv("OMP_NUM_THREADS")) cr_skip_test("needs OMP_NUM_THREADS unset");
+  unsetenv("OMP_NUM_THREADS");
   int ranks;
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   const int cores = omp_get_num_procs();
